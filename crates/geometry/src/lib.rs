@@ -1,0 +1,1 @@
+//! Fast, watertight ray queries on meshes, analytic shapes and instances.

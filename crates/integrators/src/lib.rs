@@ -1,0 +1,1 @@
+//! The light transport algorithms and the parallel render loop of rayshoal.

@@ -1,0 +1,3 @@
+//! Scenes for rayshoal: their description, their file readers and their render-ready form.
+
+pub mod description;
