@@ -1,5 +1,32 @@
 //! Sums of samples, tone mapping and image files for rayshoal.
+//!
+//! A renderer adds samples to the [`Tile`]s of a [`Film`]. Their means are an [`Image`], which a
+//! [`Look`] turns into 8-bit levels.
+//!
+//! ```
+//! use rayshoal_film::{Film, Look};
+//!
+//! let mut film = Film::new(64, 48)?;
+//! for tile in film.tiles_mut() {
+//!     tile.sums.fill([0.5, 0.5, 0.5, 1.0]);
+//!     tile.samples += 1;
+//! }
+//! assert_eq!(Look::default().levels(film.image().pixels[0]), [188, 188, 188, 255]);
+//! # Ok::<(), rayshoal_film::SizeError>(())
+//! ```
 
+mod decode;
+mod encode;
+mod file;
+mod film;
+mod image;
+mod size;
 mod tone;
 
+pub use decode::{Picture, Pixels};
+pub use encode::{Format, check_output};
+pub use file::{FileError, open_regular_file, write_atomically};
+pub use film::{Film, Tile};
+pub use image::{Difference, Image};
+pub use size::{MAX_PIXELS, MAX_SIDE, SizeError, check_size};
 pub use tone::{Gamma, Look, ToneMap};

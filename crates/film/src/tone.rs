@@ -1,3 +1,5 @@
+//! From radiance to the levels of an 8-bit picture.
+
 /// How radiance becomes the levels of an 8-bit picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Look {
@@ -29,4 +31,58 @@ pub enum Gamma {
     Srgb,
     /// Raises to the power of one over this.
     Power(f32),
+}
+
+impl Look {
+    /// The nearest 8-bit levels to a premultiplied pixel's colour and alpha.
+    pub fn levels(self, [r, g, b, alpha]: [f32; 4]) -> [u8; 4] {
+        let gain = self.exposure.exp2();
+        // Unlike `clamp`, `max` turns NaN into 0. The ceiling keeps the tone maps' squares finite.
+        let exposed = [r, g, b].map(|value| (value * gain).max(0.0)).map(|value| value.min(1e15));
+        let [r, g, b] = self.tonemap.apply(exposed).map(|value| self.gamma.encode(value));
+        [r, g, b, alpha].map(|value| (value * 255.0 + 0.5) as u8)
+    }
+}
+
+impl ToneMap {
+    fn apply(self, rgb: [f32; 3]) -> [f32; 3] {
+        match self {
+            Self::Clamp => rgb.map(|value| value.min(1.0)),
+            Self::Brightest => {
+                let largest = rgb.into_iter().fold(1.0, f32::max);
+                rgb.map(|value| value / largest)
+            }
+            Self::Filmic => {
+                // A little of the mean in each channel lets even a pure colour burn out to white.
+                let mean = rgb.into_iter().sum::<f32>() / 3.0;
+                rgb.map(|value| aces_curve(0.96 * value + 0.04 * mean))
+            }
+        }
+    }
+}
+
+/// Narkowicz's fit to the ACES curve, exposed so that middle grey (0.18) stays where it is.
+fn aces_curve(value: f32) -> f32 {
+    let x = 0.723 * value;
+    (x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14)).min(1.0)
+}
+
+impl Gamma {
+    /// The stored value, from 0 to 1, for a linear one.
+    pub fn encode(self, linear: f32) -> f32 {
+        match self {
+            Self::Srgb if linear <= 0.003_130_8 => 12.92 * linear,
+            Self::Srgb => 1.055 * linear.powf(1.0 / 2.4) - 0.055,
+            Self::Power(gamma) => linear.powf(gamma.recip()),
+        }
+    }
+
+    /// The linear value for a stored one, from 0 to 1.
+    pub fn decode(self, stored: f32) -> f32 {
+        match self {
+            Self::Srgb if stored <= 0.040_45 => stored / 12.92,
+            Self::Srgb => ((stored + 0.055) / 1.055).powf(2.4),
+            Self::Power(gamma) => stored.powf(gamma),
+        }
+    }
 }

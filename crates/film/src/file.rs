@@ -1,0 +1,76 @@
+//! Opening files without hanging, and writing them without losing the last good one.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+/// Whatever went wrong below, from the system or from a codec.
+pub(crate) type Cause = Box<dyn std::error::Error + Send + Sync>;
+
+/// A file could not be read or written.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot {action} {}: {cause}", path.display())]
+pub struct FileError {
+    action: &'static str,
+    path: PathBuf,
+    cause: Cause,
+}
+
+impl FileError {
+    /// A failure to read `path`.
+    pub fn reading(path: &Path, cause: impl Into<Cause>) -> Self {
+        Self { action: "read", path: path.into(), cause: cause.into() }
+    }
+
+    /// A failure to write `path`.
+    pub fn writing(path: &Path, cause: impl Into<Cause>) -> Self {
+        Self { action: "write", path: path.into(), cause: cause.into() }
+    }
+}
+
+/// Opens a file to read, but no folder, device or pipe: those may block, or never end.
+pub fn open_regular_file(path: &Path) -> io::Result<File> {
+    require_regular(&fs::metadata(path)?)?;
+    File::open(path)
+}
+
+fn require_regular(metadata: &fs::Metadata) -> io::Result<()> {
+    match metadata.file_type() {
+        kind if kind.is_file() => Ok(()),
+        kind if kind.is_dir() => Err(io::Error::other("it is a folder")),
+        _ => Err(io::Error::other("it is not a regular file")),
+    }
+}
+
+/// Replaces `path` with all that `write` writes, or leaves it as it was.
+pub fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut BufWriter<&File>) -> Result<(), Cause>,
+) -> Result<(), FileError> {
+    let replace = || -> Result<(), Cause> {
+        let (draft, target) = draft_for(path)?;
+        let mut writer = BufWriter::with_capacity(1 << 18, draft.as_file());
+        write(&mut writer)?;
+        // Unless the data reaches the disk before the name does, a power cut can empty the file.
+        writer.into_inner().map_err(|error| error.into_error())?.sync_data()?;
+        draft.persist(target).map_err(|failure| failure.error)?;
+        Ok(())
+    };
+    replace().map_err(|cause| FileError::writing(path, cause))
+}
+
+/// A temporary file, and the name to give it: `path`, or what `path` links to.
+pub(crate) fn draft_for(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    if let Ok(metadata) = fs::metadata(&target) {
+        require_regular(&metadata)?;
+    }
+    let folder = target.parent().filter(|folder| folder.is_dir());
+    let folder = folder.ok_or_else(|| io::Error::other("its folder does not exist"))?;
+    // Opened here, because tempfile's own files are readable by their owner alone.
+    let create = |path: &Path| File::create_new(path);
+    let draft = tempfile::Builder::new().prefix(".rayshoal-").make_in(folder, create)?;
+    Ok((draft, target))
+}

@@ -1,0 +1,94 @@
+//! Running sums of samples, in tiles that threads fill independently.
+
+use rayon::prelude::*;
+
+use crate::{Image, SizeError, check_size};
+
+/// A picture in the making.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Film {
+    width: u32,
+    height: u32,
+    tiles: Vec<Tile>,
+}
+
+/// A block of a film's pixels.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tile {
+    /// The column of its leftmost pixels.
+    pub x: u32,
+    /// The row of its top pixels.
+    pub y: u32,
+    /// [`Tile::SIDE`], or less at the film's right edge.
+    pub width: u32,
+    /// [`Tile::SIDE`], or less at the film's bottom edge.
+    pub height: u32,
+    /// How many samples each pixel holds. Tiles may differ, as a render can stop between them.
+    pub samples: u32,
+    /// Premultiplied red, green, blue and alpha, row by row.
+    pub sums: Vec<[f64; 4]>,
+}
+
+impl Tile {
+    /// The side of a whole tile, in pixels.
+    pub const SIDE: u32 = 16;
+
+    /// Writes the means into the full-width `band` of pixels that starts at this tile's top row.
+    fn develop(&self, band: &mut [[f32; 4]], film_width: usize) {
+        let weight = 1.0 / f64::from(self.samples.max(1));
+        for (row, sums) in band.chunks_mut(film_width).zip(self.sums.chunks(self.width as usize)) {
+            for (pixel, sum) in row[self.x as usize..].iter_mut().zip(sums) {
+                *pixel = sum.map(|channel| (channel * weight) as f32);
+            }
+        }
+    }
+}
+
+impl Film {
+    /// A film with no samples yet. It takes 32 bytes a pixel.
+    pub fn new(width: u32, height: u32) -> Result<Self, SizeError> {
+        check_size(width.into(), height.into())?;
+        let starts = |length: u32| (0..length).step_by(Tile::SIDE as usize);
+        let tile = |x: u32, y: u32| {
+            let (width, height) = (Tile::SIDE.min(width - x), Tile::SIDE.min(height - y));
+            let sums = vec![[0.0; 4]; (width * height) as usize];
+            Tile { x, y, width, height, samples: 0, sums }
+        };
+        let tiles = starts(height).flat_map(|y| starts(width).map(move |x| tile(x, y))).collect();
+        Ok(Self { width, height, tiles })
+    }
+
+    /// In pixels.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// In pixels.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// The tiles, row by row from the top left.
+    pub fn tiles(&self) -> &[Tile] {
+        &self.tiles
+    }
+
+    /// The tiles, to add samples to.
+    pub fn tiles_mut(&mut self) -> &mut [Tile] {
+        &mut self.tiles
+    }
+
+    /// The mean of each pixel's samples. A pixel that has none is transparent black.
+    pub fn image(&self) -> Image {
+        let width = self.width as usize;
+        let mut pixels = vec![[0.0; 4]; width * self.height as usize];
+        let bands = pixels.par_chunks_mut(width * Tile::SIDE as usize);
+        let tile_rows = self.tiles.par_chunks(width.div_ceil(Tile::SIDE as usize));
+        bands.zip(tile_rows).for_each(|(band, tiles)| {
+            for tile in tiles {
+                tile.develop(band, width);
+            }
+        });
+        Image { width: self.width, height: self.height, pixels }
+    }
+}

@@ -1,0 +1,59 @@
+//! Finished pictures, and how far apart two of them are.
+
+use rayon::prelude::*;
+
+use crate::Look;
+
+/// A picture in linear radiance.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    /// Pixels in a row.
+    pub width: u32,
+    /// Rows.
+    pub height: u32,
+    /// Premultiplied red, green, blue and alpha, row by row from the top left.
+    pub pixels: Vec<[f32; 4]>,
+}
+
+/// The error of a picture, over the red, green and blue of all its pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Difference {
+    /// The root of the mean of `(value - reference)^2`.
+    pub rmse: f64,
+    /// The mean of `(value - reference)^2 / (reference^2 + 0.01)`, which bright pixels do not swamp.
+    pub relative_mse: f64,
+}
+
+impl Image {
+    /// The pixel in column `x` and row `y`, which must be in the picture.
+    pub fn pixel(&self, x: u32, y: u32) -> [f32; 4] {
+        self.row(y)[x as usize]
+    }
+
+    pub(crate) fn row(&self, y: u32) -> &[[f32; 4]] {
+        &self.pixels[y as usize * self.width as usize..][..self.width as usize]
+    }
+
+    /// Every pixel's [`Look::levels`].
+    pub fn levels(&self, look: Look) -> Vec<[u8; 4]> {
+        self.pixels.par_iter().map(|&pixel| look.levels(pixel)).collect()
+    }
+
+    /// How far this picture is from `reference`, or `None` if their sizes differ.
+    pub fn difference(&self, reference: &Self) -> Option<Difference> {
+        if (self.width, self.height) != (reference.width, reference.height) {
+            return None;
+        }
+        let (mut squared, mut relative) = (0.0, 0.0);
+        for (pixel, expected) in self.pixels.iter().zip(&reference.pixels) {
+            for channel in 0..3 {
+                let expected = f64::from(expected[channel]);
+                let error = (f64::from(pixel[channel]) - expected).powi(2);
+                squared += error;
+                relative += error / (expected * expected + 0.01);
+            }
+        }
+        let count = 3.0 * self.pixels.len() as f64;
+        Some(Difference { rmse: (squared / count).sqrt(), relative_mse: relative / count })
+    }
+}

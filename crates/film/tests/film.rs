@@ -1,0 +1,152 @@
+//! The film, its looks and its files, against known answers.
+
+use std::fs;
+use std::io::Write;
+
+use rayshoal_film::*;
+
+fn image(pixels: &[[f32; 4]]) -> Image {
+    Image { width: pixels.len() as u32, height: 1, pixels: pixels.to_vec() }
+}
+
+fn assert_fails<T>(result: Result<T, impl ToString>, words: &str) {
+    let message = result.err().expect("an error").to_string();
+    assert!(message.contains(words), "{message}");
+}
+
+#[test]
+fn each_tile_is_averaged_over_its_own_samples() {
+    let mut film = Film::new(37, 19).unwrap();
+    for (index, tile) in film.tiles_mut().iter_mut().enumerate() {
+        tile.samples = index as u32;
+        for (at, sum) in (0..).zip(&mut tile.sums) {
+            let mean = [tile.x + at % tile.width, tile.y + at / tile.width, 7, 1];
+            *sum = mean.map(|value| f64::from(value * tile.samples));
+        }
+    }
+    let image = film.image();
+    for (x, y) in (0..37).flat_map(|x| (0..19).map(move |y| (x, y))) {
+        let unsampled = x < 16 && y < 16;
+        let expected = if unsampled { [0.0; 4] } else { [x as f32, y as f32, 7.0, 1.0] };
+        assert_eq!(image.pixel(x, y), expected);
+    }
+}
+
+#[test]
+fn sizes_past_the_limit_are_refused() {
+    assert!(check_size(16384, 8192).is_ok());
+    for (width, height) in [(100_000, 100_000), (16385, 8192), (0, 5), (u32::MAX, u32::MAX)] {
+        assert_fails(Film::new(width, height), "16384x8192");
+    }
+}
+
+#[test]
+fn looks_give_the_nearest_level() {
+    let linear = Look { gamma: Gamma::Power(1.0), ..Look::default() };
+    let filmic = Look { tonemap: ToneMap::Filmic, ..linear };
+    for (look, [r, g, b], expected) in [
+        (Look::default(), [0.001, 0.18, 0.5], [3, 118, 188]),
+        (Look::default(), [f32::NAN, -1.0, f32::INFINITY], [0, 0, 255]),
+        (Look { exposure: 2.0, ..linear }, [0.05, 0.1, 0.3], [51, 102, 255]),
+        (Look { gamma: Gamma::Power(2.0), ..linear }, [0.04, 0.16, 1.0], [51, 102, 255]),
+        (Look { tonemap: ToneMap::Brightest, ..linear }, [5.0, 2.0, 1.0], [255, 102, 51]),
+        (filmic, [0.18; 3], [46; 3]),
+        (filmic, [f32::INFINITY, 0.0, 0.0], [255; 3]),
+    ] {
+        assert_eq!(look.levels([r, g, b, 1.0])[..3], expected, "{look:?}");
+    }
+    for level in 0..=255 {
+        let value = Gamma::Srgb.decode(f32::from(level) / 255.0);
+        assert_eq!(Look::default().levels([value; 4])[0], level);
+    }
+}
+
+#[test]
+fn differences_follow_their_formulas() {
+    let reference = image(&[[0.3, 0.3, 0.3, 1.0]]);
+    let difference = image(&[[0.5, 0.1, 0.5, 0.0]]).difference(&reference).unwrap();
+    assert!((difference.rmse - 0.2).abs() < 1e-6 && (difference.relative_mse - 0.4).abs() < 1e-6);
+    assert_eq!(image(&[[0.0; 4]; 2]).difference(&reference), None);
+}
+
+#[test]
+fn files_read_back_with_alpha_only_if_asked() {
+    let folder = tempfile::tempdir().unwrap();
+    let original = image(&[[0.25, 0.0, 1e9, 0.5], [0.0; 4]]);
+    let round_trip = |name: &str, alpha| {
+        original.save(&folder.path().join(name), Look::default(), alpha).unwrap();
+        Picture::read(&folder.path().join(name)).unwrap().pixels
+    };
+    assert_eq!(round_trip("日本.EXR", true), Pixels::Floats(original.pixels.clone()));
+    let opaque = vec![[0.25, 0.0, 1e9, 1.0], [0.0, 0.0, 0.0, 1.0]];
+    assert_eq!(round_trip("a.exr", false), Pixels::Floats(opaque));
+    assert_eq!(round_trip("a.png", true), Pixels::Bytes(vec![[188, 0, 255, 128], [0; 4]]));
+    assert_eq!(round_trip("a.png", false), Pixels::Bytes(vec![[137, 0, 255, 255], [0, 0, 0, 255]]));
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
+}
+
+#[test]
+fn a_png_of_several_bands_keeps_its_levels_and_names_its_curve() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.png");
+    let pixels = (0..1100 * 1000).map(|at| [(at % 251) as f32 / 251.0, 0.2, 0.0, 1.0]).collect();
+    let image = Image { width: 1100, height: 1000, pixels };
+    for (gamma, chunk) in [(Gamma::Srgb, &b"sRGB"[..]), (Gamma::Power(2.0), b"gAMA\0\0\xc3\x50")] {
+        let look = Look { gamma, ..Look::default() };
+        image.save(&path, look, false).unwrap();
+        assert!(fs::read(&path).unwrap()[..99].windows(chunk.len()).any(|bytes| bytes == chunk));
+        assert!(Picture::read(&path).unwrap().pixels == Pixels::Bytes(image.levels(look)));
+    }
+}
+
+#[test]
+fn jpeg_and_hdr_are_read_whatever_their_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("misnamed.png");
+    let mut jpeg = ::image::codecs::jpeg::JpegEncoder::new(fs::File::create(&path).unwrap());
+    jpeg.encode(&[128; 64], 8, 8, ::image::ExtendedColorType::L8).unwrap();
+    assert!((Image::read(&path).unwrap().pixel(7, 7)[1] - 0.2159).abs() < 1e-3);
+    fs::write(&path, b"#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x40\x20\x82").unwrap();
+    assert_eq!(Image::read(&path).unwrap().pixels, [[2.0, 1.0, 0.5, 1.0]]);
+}
+
+#[test]
+fn tiny_files_that_claim_huge_sizes_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("huge");
+    let png = png::Encoder::new(fs::File::create(&path).unwrap(), 100_000, 100_000);
+    drop(png.write_header().unwrap());
+    assert_fails(Picture::read(&path), "100000x100000 pixels is outside the limits");
+    fs::write(&path, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 50000 +X 50000\n").unwrap();
+    assert_fails(Picture::read(&path), "50000x50000 pixels is outside the limits");
+    assert_fails(Picture::read(folder.path()), "it is a folder");
+}
+
+#[test]
+fn bad_outputs_are_known_beforehand() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("folder.png")).unwrap();
+    assert_fails(check_output(&folder.path().join("a.gif")), ".png or .exr");
+    assert_fails(check_output(&folder.path().join("missing/a.png")), "folder does not exist");
+    assert_fails(check_output(&folder.path().join("folder.png")), "it is a folder");
+    check_output(&folder.path().join("a.png")).unwrap();
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn a_failed_write_leaves_the_old_file_and_a_good_one_has_normal_permissions() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a");
+    fs::write(&path, "old").unwrap();
+    let normal = fs::metadata(&path).unwrap().permissions();
+    let failure = write_atomically(&path, |file| {
+        file.write_all(&[0; 1 << 20])?;
+        Err("disk full".into())
+    });
+    assert_fails(failure, "disk full");
+    assert_eq!(fs::read(&path).unwrap(), b"old");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    write_atomically(&path, |file| Ok(file.write_all(b"new")?)).unwrap();
+    assert_eq!(fs::read(&path).unwrap(), b"new");
+    assert_eq!(fs::metadata(&path).unwrap().permissions(), normal);
+}
