@@ -1,18 +1,36 @@
 //! What a scene is, as plain data: the readers produce it, and a program can write it directly.
 
+pub(crate) mod check;
 mod model;
 mod settings;
+mod shorthand;
+mod survey;
 
 use std::sync::Arc;
 
+pub use check::{Flaw, MAX_COORDINATE, MAX_DEPTH, MAX_GATHER, MAX_RADIANCE, MAX_SAMPLES};
 pub use model::{Corners, Model};
 use rayshoal_materials::{Bitmap, Material};
 use rayshoal_math::{Color, DVec3, Transform};
 pub use settings::{
     Camera, ImageSettings, Integrator, PathOptions, Roulette, Sampler, WhittedOptions,
 };
+pub(crate) use survey::{glows, is_patterned};
 
 /// A whole scene. Space is right-handed and colours are linear.
+///
+/// ```
+/// use rayshoal_materials::Substance;
+/// use rayshoal_scene::description::{Camera, Description, Light, Shape};
+///
+/// let clay = Substance::Diffuse { albedo: 0.6.into() };
+/// let copper = Substance::Metal { f0: [0.95, 0.64, 0.54].into() };
+/// let scene = Description::new(Camera::new([0.0, 1.0, 4.0], [0.0, 1.0, 0.0], 40.0))
+///     .with_light(Light::sun([-1.0, -2.0, -1.0], 3.0))
+///     .with(Shape::plane([0.0; 3], [0.0, 1.0, 0.0]).made_of(clay))
+///     .with(Shape::sphere([0.0, 1.0, 0.0], 1.0).made_of(copper));
+/// assert!(scene.check().is_ok());
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Description {
     /// Where the picture is taken from.
