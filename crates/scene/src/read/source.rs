@@ -1,0 +1,66 @@
+//! A text file in memory.
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use rayshoal_film::{FileError, open_regular_file};
+
+use super::Error;
+
+/// The largest text file. It also keeps every count of vertices and triangles within a `u32`.
+const MAX_BYTES: u64 = 4 << 30;
+
+/// Decoded text whose lines end in LF or CRLF, and where it came from.
+pub(super) struct Source {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Source {
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let read = || {
+            let file = open_regular_file(path)?;
+            let size = file.metadata()?.len();
+            if size > MAX_BYTES {
+                return Err(std::io::Error::other("it is larger than the limit of 4 GiB"));
+            }
+            let mut bytes = Vec::with_capacity(size as usize);
+            file.take(MAX_BYTES).read_to_end(&mut bytes)?;
+            Ok(bytes)
+        };
+        Ok(Self::new(path, read().map_err(|cause| FileError::reading(path, cause))?))
+    }
+
+    pub fn new(path: &Path, bytes: Vec<u8>) -> Self {
+        let mut text = match encoding_rs::UTF_8.decode(&bytes).0 {
+            // A large model is not copied.
+            Cow::Borrowed(text) if text.len() == bytes.len() => {
+                String::from_utf8(bytes).expect("the decoder found nothing to change")
+            }
+            text => text.into_owned(),
+        };
+        let bytes = text.as_bytes();
+        if memchr::memchr_iter(b'\r', bytes).any(|at| bytes.get(at + 1) != Some(&b'\n')) {
+            text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        Self { path: path.into(), text }
+    }
+
+    /// The folder that names in this file are relative to.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
+    /// Where `part`, a slice of this text, lies in it.
+    pub fn span_of(&self, part: &str) -> Range<usize> {
+        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
+        start..start + part.len()
+    }
+
+    /// An error that points at `part`, a slice of this text.
+    pub fn error(&self, part: &str, message: impl ToString) -> Error {
+        Error::at(self, self.span_of(part), &message.to_string())
+    }
+}
