@@ -1,8 +1,48 @@
 //! Vectors, colours and sample sequences for rayshoal, one at a time and in SIMD lanes.
+//!
+//! Single values ([`Vec3`], [`DVec3`], [`Color`], [`Transform`]) describe a scene. Their lane-wide
+//! forms in [`lanes`] do the rendering: a formula is written once, generic over [`lanes::Simd`],
+//! and runs on the widest vectors that the processor has.
+//!
+//! ```
+//! use rayshoal_math::lanes::{Float, Kernel, Simd, SimdLevel};
+//!
+//! struct Hypotenuse(f32, f32);
+//!
+//! impl Kernel for Hypotenuse {
+//!     type Output = f32;
+//!
+//!     #[inline(always)]
+//!     fn run<S: Simd>(self) -> f32 {
+//!         let (a, b) = (Float::<S>::from(self.0), Float::from(self.1));
+//!         (a * a + b * b).sqrt()[0]
+//!     }
+//! }
+//!
+//! assert_eq!(SimdLevel::best().run(Hypotenuse(3.0, 4.0)), 5.0);
+//! ```
 
 mod color;
+pub mod lanes;
+mod random;
+pub mod sequence;
 mod transform;
+pub mod warp;
 
 pub use color::Color;
+pub use random::Random;
 pub use transform::Transform;
 pub use ultraviolet::{DMat3, DVec3, Vec3};
+
+/// Rounds each coordinate to `f32`.
+#[inline]
+pub fn narrow(v: DVec3) -> Vec3 {
+    Vec3::new(v.x as f32, v.y as f32, v.z as f32)
+}
+
+/// The same vector in `f64`.
+#[inline]
+pub fn widen(v: impl Into<Vec3>) -> DVec3 {
+    let v = v.into();
+    DVec3::new(v.x.into(), v.y.into(), v.z.into())
+}

@@ -1,0 +1,89 @@
+use std::marker::PhantomData;
+
+use super::{Lanewise, Mask, Simd, UInt};
+
+/// A list that packs the lanes pushed onto it, so that every block but the last is full.
+#[derive(Debug)]
+pub struct Queue<S: Simd, T> {
+    /// Never shrinks, so that a push need not initialise anything.
+    blocks: Vec<T>,
+    len: usize,
+    level: PhantomData<S>,
+}
+
+impl<S: Simd, T> Default for Queue<S, T> {
+    fn default() -> Self {
+        Self { blocks: Vec::new(), len: 0, level: PhantomData }
+    }
+}
+
+impl<S: Simd, T: Lanewise<S>> Queue<S, T> {
+    /// How many lanes it holds.
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether it holds nothing.
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Empties it and keeps its memory.
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// Appends the lanes of `values` that are in `keep`.
+    #[inline(always)]
+    pub fn push(&mut self, keep: Mask<S>, values: &T) {
+        if !keep.any() {
+            return;
+        }
+        let (block, filled) = (self.len / S::LANES, self.len % S::LANES);
+        if self.blocks.len() < block + 2 {
+            self.grow();
+        }
+        self.len += keep.count();
+        let [open, next] = &mut self.blocks[block..block + 2] else { unreachable!() };
+        if filled == 0 && keep.all() {
+            *open = *values;
+            return;
+        }
+        // One rotation both fills the open block's free lanes and starts the next block.
+        let lanes = UInt::lane_numbers();
+        let order = lanes.compress(keep).permute(lanes - filled as u32);
+        let taken = Mask::first(filled);
+        for word in 0..T::WORDS {
+            let rotated = values.words()[word].permute(order);
+            open.words_mut()[word] = taken.select(open.words()[word], rotated);
+            next.words_mut()[word] = rotated;
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self) {
+        self.blocks.resize(self.blocks.len() + 8, T::zeroed());
+    }
+
+    /// The blocks in use. The last one's spare lanes hold leftovers.
+    #[inline(always)]
+    pub fn blocks(&self) -> &[T] {
+        &self.blocks[..self.len.div_ceil(S::LANES)]
+    }
+
+    /// The blocks in use.
+    #[inline(always)]
+    pub fn blocks_mut(&mut self) -> &mut [T] {
+        &mut self.blocks[..self.len.div_ceil(S::LANES)]
+    }
+
+    /// The lanes of one block that are in use.
+    #[inline(always)]
+    pub fn live(&self, block: usize) -> Mask<S> {
+        Mask::first(self.len - block * S::LANES)
+    }
+}
