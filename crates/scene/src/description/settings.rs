@@ -24,7 +24,7 @@ impl Default for Camera {
     fn default() -> Self {
         Self {
             eye: DVec3::zero(),
-            look_at: -DVec3::unit_z(),
+            look_at: DVec3::new(0.0, 0.0, -1.0),
             up: None,
             fov: 60.0,
             aspect: None,

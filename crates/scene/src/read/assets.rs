@@ -1,6 +1,7 @@
 //! What the readers of one scene share between threads: its files, pictures and warnings.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
@@ -80,15 +81,16 @@ pub(super) fn identity(path: &Path) -> PathBuf {
 /// any case. If there is none, the path as it was written.
 pub(super) fn resolve(folder: &Path, name: &str) -> PathBuf {
     let name = PathBuf::from(name.replace('\\', "/"));
+    let folded = |name: &OsStr| name.to_string_lossy().to_lowercase().replace('\u{a0}', " ");
     let descend = |path: PathBuf, part: Component| {
         let exact = path.join(part);
         if exact.exists() {
             return Some(exact);
         }
-        let wanted = part.as_os_str().to_string_lossy().to_lowercase();
+        let wanted = folded(part.as_os_str());
         let names =
             fs::read_dir(Path::new(".").join(&path)).ok()?.flatten().map(|it| it.file_name());
-        Some(path.join(names.filter(|it| it.to_string_lossy().to_lowercase() == wanted).min()?))
+        Some(path.join(names.filter(|it| folded(it) == wanted).min()?))
     };
     name.components().try_fold(folder.into(), descend).unwrap_or_else(|| folder.join(name))
 }

@@ -1,10 +1,11 @@
 //! A text file in memory.
 
 use std::borrow::Cow;
-use std::io::Read;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use rayshoal_film::{FileError, open_regular_file};
 
 use super::Error;
@@ -20,17 +21,7 @@ pub(super) struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let read = || {
-            let file = open_regular_file(path)?;
-            let size = file.metadata()?.len();
-            if size > MAX_BYTES {
-                return Err(std::io::Error::other("it is larger than the limit of 4 GiB"));
-            }
-            let mut bytes = Vec::with_capacity(size as usize);
-            file.take(MAX_BYTES).read_to_end(&mut bytes)?;
-            Ok(bytes)
-        };
-        Ok(Self::new(path, read().map_err(|cause| FileError::reading(path, cause))?))
+        Ok(Self::new(path, read_bytes(path).map_err(|cause| FileError::reading(path, cause))?))
     }
 
     pub fn new(path: &Path, bytes: Vec<u8>) -> Self {
@@ -44,6 +35,10 @@ impl Source {
         let bytes = text.as_bytes();
         if memchr::memchr_iter(b'\r', bytes).any(|at| bytes.get(at + 1) != Some(&b'\n')) {
             text = text.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        // Text that is pasted from a web page has no-break spaces.
+        if memchr::memmem::find(text.as_bytes(), "\u{a0}".as_bytes()).is_some() {
+            text = text.replace('\u{a0}', " ");
         }
         Self { path: path.into(), text }
     }
@@ -63,4 +58,20 @@ impl Source {
     pub fn error(&self, part: &str, message: impl ToString) -> Error {
         Error::at(self, self.span_of(part), &message.to_string())
     }
+}
+
+/// Reads on all cores: touching fresh memory is a quarter of the time that a large model takes.
+fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    const PIECE: usize = 2 << 20;
+    let size = open_regular_file(path)?.metadata()?.len();
+    if size > MAX_BYTES {
+        return Err(io::Error::other("it is larger than the limit of 4 GiB"));
+    }
+    let mut bytes = vec![0; size as usize];
+    bytes.par_chunks_mut(PIECE).enumerate().try_for_each(|(index, piece)| {
+        let mut file = open_regular_file(path)?;
+        file.seek(SeekFrom::Start((index * PIECE) as u64))?;
+        file.read_exact(piece)
+    })?;
+    Ok(bytes)
 }

@@ -4,7 +4,7 @@
 
 use super::outline::{NORMAL, POSITION, State, UV};
 use super::polygon::{self, MAX_CORNERS};
-use super::statements::Statement;
+use super::statements::{Statement, at_word, ends_word, words};
 use super::{Mistake, Needs};
 
 /// An index that a corner does not have.
@@ -23,6 +23,7 @@ impl<T: Copy + PartialEq> Column<T> {
         Self { values: Vec::new(), usual }
     }
 
+    #[inline]
     fn set(&mut self, triangle: usize, value: T) {
         if let Some(slot) = self.values.get_mut(triangle) {
             *slot = value;
@@ -70,8 +71,12 @@ impl Faces {
         needs: Needs,
     ) -> Result<(), Mistake<'a>> {
         self.corners.clear();
-        for word in statement.words().take(MAX_CORNERS + 1) {
-            self.corners.push(corner(word, state.counts, totals).map_err(|cause| (word, cause))?);
+        let mut rest = statement.rest;
+        while let Some(word) = at_word(rest).filter(|_| self.corners.len() <= MAX_CORNERS) {
+            let (indices, length) = corner(word.as_bytes(), state.counts, totals)
+                .map_err(|cause| (words(word).next().unwrap_or(word), cause))?;
+            self.corners.push(indices);
+            rest = &word[length..];
         }
         let corners = self.corners.len();
         if !(3..=MAX_CORNERS).contains(&corners) {
@@ -140,33 +145,45 @@ impl Faces {
     }
 }
 
-/// Reads `v`, `v/vt`, `v//vn` or `v/vt/vn` as indices from 0.
-fn corner(word: &str, counts: [u32; 3], totals: [u32; 3]) -> Result<[u32; 3], String> {
-    let malformed = || "expected whole numbers, as in `1`, `1/2`, `1//3` or `1/2/3`".to_owned();
-    let mut indices = NONE;
-    for (kind, field) in word.as_bytes().split(|&byte| byte == b'/').enumerate() {
-        if field.is_empty() && kind != POSITION {
-            continue;
+/// Reads the `v`, `v/vt`, `v//vn` or `v/vt/vn` that `text` starts with: its indices from 0, and its
+/// length. Most of a model's bytes pass through here, so each is looked at once.
+#[inline]
+fn corner(text: &[u8], counts: [u32; 3], totals: [u32; 3]) -> Result<([u32; 3], usize), String> {
+    let (mut indices, mut rest) = (NONE, text);
+    for kind in [POSITION, UV, NORMAL] {
+        if let Some(number) = take_integer(&mut rest) {
+            let index = if number < 0 { i64::from(counts[kind]) + number } else { number - 1 };
+            if !(0..totals[kind].into()).contains(&index) {
+                return Err(out_of_range(number, kind, counts[kind], totals[kind]));
+            }
+            indices[kind] = index as u32;
         }
-        let number = integer(field).filter(|_| kind <= NORMAL).ok_or_else(malformed)?;
-        let index = if number < 0 { i64::from(counts[kind]) + number } else { number - 1 };
-        if !(0..totals[kind].into()).contains(&index) {
-            return Err(out_of_range(number, kind, counts[kind], totals[kind]));
+        match rest {
+            [b'/', after @ ..] if kind < NORMAL => rest = after,
+            _ => break,
         }
-        indices[kind] = index as u32;
     }
-    Ok(indices)
+    if indices[POSITION] == ABSENT || !rest.first().is_none_or(|&byte| ends_word(byte)) {
+        return Err("expected whole numbers, as in `1`, `1/2`, `1//3` or `1/2/3`".into());
+    }
+    Ok((indices, text.len() - rest.len()))
 }
 
-/// Like `str::parse`, without turning the bytes into a `str` again.
-fn integer(field: &[u8]) -> Option<i64> {
-    let (sign, digits) = match field {
+/// Takes a number off the front of `text`, unless there is none or it is too long to hold.
+#[inline]
+fn take_integer(text: &mut &[u8]) -> Option<i64> {
+    let (sign, digits) = match *text {
         [b'-', digits @ ..] => (-1, digits),
         [b'+', digits @ ..] | digits => (1, digits),
     };
-    let append =
-        |sum, digit: &u8| digit.is_ascii_digit().then(|| 10 * sum + i64::from(digit - b'0'));
-    (1..=18).contains(&digits.len()).then(|| digits.iter().try_fold(0, append))?.map(|n| sign * n)
+    let (mut rest, mut value) = (digits, 0_i64);
+    while let [digit @ b'0'..=b'9', after @ ..] = rest {
+        (rest, value) = (after, value.wrapping_mul(10).wrapping_add((digit - b'0').into()));
+    }
+    (1..=18).contains(&(digits.len() - rest.len())).then(|| {
+        *text = rest;
+        sign * value
+    })
 }
 
 #[cold]

@@ -25,7 +25,7 @@ use super::{Assets, Error, Source, in_order};
 use crate::description::{Corners, Model};
 
 /// Blocks that are read before their text is freed: about 32 MB.
-const WAVE: usize = 128;
+const WAVE: usize = 512;
 
 /// A slice of the file, and what is wrong with it.
 type Mistake<'a> = (&'a str, String);

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::statements::{Statement, boundary, statements, unquoted};
 
 /// Small enough that a block's tidied lines stay in cache.
-const BLOCK_BYTES: usize = 1 << 18;
+const BLOCK_BYTES: usize = 1 << 16;
 
 /// Statements that say nothing about how faces look.
 const HARMLESS: [&str; 14] = [
@@ -43,6 +43,7 @@ pub enum Keyword {
 }
 
 impl Keyword {
+    #[inline]
     pub fn of(statement: Statement) -> Self {
         match statement.keyword.as_bytes() {
             [b'v' | b'V'] => Self::Vertex(POSITION),

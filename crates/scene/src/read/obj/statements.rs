@@ -35,16 +35,22 @@ pub fn statements(text: &str) -> impl Iterator<Item = Statement<'_>> {
 pub fn boundary(text: &str, from: usize) -> usize {
     let bytes = text.as_bytes();
     let mut ends = memchr::memchr_iter(b'\n', bytes.get(from..).unwrap_or_default());
-    let is_final = |end: &usize| !bytes[..from + end].trim_ascii_end().ends_with(b"\\");
+    let is_final = |end: &usize| {
+        let last =
+            bytes[..from + end].iter().rfind(|byte| !matches!(byte, b' ' | b'\t' | b'\r' | 0xc));
+        last != Some(&b'\\')
+    };
     ends.find(is_final).map_or(text.len(), |end| from + end + 1)
 }
 
 /// A comment that ends in a Windows folder does not go on.
+#[inline]
 fn is_continued(line: &str) -> bool {
     line.trim_ascii_end().ends_with('\\') && !line.contains('#')
 }
 
 /// Files that were joined end to end have byte order marks inside.
+#[inline]
 fn trim_start(line: &str) -> &str {
     match line.as_bytes().first() {
         Some(byte) if byte.is_ascii_graphic() => line,
@@ -52,18 +58,32 @@ fn trim_start(line: &str) -> &str {
     }
 }
 
+#[inline]
+pub fn ends_word(byte: u8) -> bool {
+    byte <= b' ' || byte == b'\\' || byte == b'#'
+}
+
+/// `text` from its first word on, unless a comment or its end comes first.
+#[inline]
+pub fn at_word(text: &str) -> Option<&str> {
+    let start = text.bytes().position(|byte| !ends_word(byte) || byte == b'#')?;
+    Some(&text[start..]).filter(|word| !word.starts_with('#'))
+}
+
+#[inline]
+pub fn words(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let rest = at_word(text)?;
+        let word;
+        (word, text) = rest.split_at(rest.bytes().position(ends_word).unwrap_or(rest.len()));
+        Some(word)
+    })
+}
+
 impl<'a> Statement<'a> {
     /// The arguments of a statement that takes numbers.
     pub fn words(self) -> impl Iterator<Item = &'a str> {
-        let is_gap = |byte: u8| byte <= b' ' || byte == b'\\';
-        let mut rest = self.rest;
-        std::iter::from_fn(move || {
-            rest = &rest[rest.bytes().position(|byte| !is_gap(byte))?..];
-            let length = rest.bytes().position(|byte| is_gap(byte) || byte == b'#');
-            let word;
-            (word, rest) = rest.split_at(length.unwrap_or(rest.len()));
-            (!word.is_empty()).then_some(word)
-        })
+        words(self.rest)
     }
 
     /// The arguments of a statement that takes names, which may hold spaces.
