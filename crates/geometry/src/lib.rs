@@ -1,1 +1,33 @@
-//! Fast, watertight ray queries on meshes, analytic shapes and instances.
+#![doc = include_str!("../README.md")]
+
+mod aabb;
+mod box_tree;
+mod bvh;
+mod error;
+mod mesh;
+mod parallel;
+mod piece;
+mod placement;
+mod ray;
+mod shape;
+mod world;
+
+pub use aabb::Aabb;
+pub use box_tree::BoxTree;
+pub use bvh::{Preset, Statistics};
+pub use error::Error;
+pub use mesh::Mesh;
+pub use ray::{Candidate, Hit, InstanceId, Ray};
+pub use rayshoal_math::Transform;
+pub use rayshoal_math::lanes::SimdLevel;
+pub use shape::Shape;
+pub use world::{Editor, Nearest, World};
+
+/// The same queries on vectors of rays, for callers that shade in SIMD lanes themselves.
+///
+/// [`World`]'s slice queries are a thin layer over these.
+pub mod lanes {
+    pub use crate::placement::Placement;
+    pub use crate::ray::{Filter, Hits, Rays};
+    pub use crate::world::{Surfaces, Tracer};
+}

@@ -111,7 +111,9 @@ fn sobol_pairs<E: Simd>(index: u32, order: UInt<E>, scramble: UInt<E>) -> UInt<E
     let first = owen_scramble(index.reverse_bits().into(), order).reverse_bits();
     // The second dimension's generator matrix is Pascal's triangle modulo 2.
     let mut second = first;
-    for (shift, mask) in [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0f0f_0f0f), (8, 0x00ff_00ff), (16, 0xffff)] {
+    for (shift, mask) in
+        [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0f0f_0f0f), (8, 0x00ff_00ff), (16, 0xffff)]
+    {
         second = second ^ ((second >> shift) & mask);
     }
     owen_scramble(UInt::lane_numbers().has(1).select(second, first), scramble).reverse_bits()
@@ -138,7 +140,14 @@ impl Stage<'_> {
     #[inline(always)]
     pub fn draw<S: Simd>(&self, id: SampleId<S>) -> [Square<S>; 4] {
         const SPREAD: [u32; DIMENSIONS] = [
-            0x9e37_79b1, 0x85eb_ca6b, 0xc2b2_ae35, 0x27d4_eb2f, 0x1656_67b1, 0xd3a2_646d, 0xfd70_46c5, 0xb55a_4f09,
+            0x9e37_79b1,
+            0x85eb_ca6b,
+            0xc2b2_ae35,
+            0x27d4_eb2f,
+            0x1656_67b1,
+            0xd3a2_646d,
+            0xfd70_46c5,
+            0xb55a_4f09,
         ];
         let point: [UInt<S>; DIMENSIONS] = Lanewise::gather(self.points, id.sample << 3);
         let key = (id.pixel + self.salt).hash();

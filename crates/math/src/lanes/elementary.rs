@@ -45,7 +45,8 @@ impl<S: Simd> Float<S> {
         let tan = diagonal.select(small - large, small)
             / diagonal.select(small + large, large.max(f32::MIN_POSITIVE));
         let series = [1.0, -1.0 / 3.0, 1.0 / 5.0, -1.0 / 7.0, 1.0 / 9.0, -1.0 / 11.0, 1.0 / 15.0];
-        let angle = tan.mul_add(tan.squared().polynomial(series), diagonal.or_zero(Self::from(FRAC_PI_4)));
+        let angle =
+            tan.mul_add(tan.squared().polynomial(series), diagonal.or_zero(Self::from(FRAC_PI_4)));
         let angle = self.abs().gt(x.abs()).select(FRAC_PI_2 - angle, angle);
         x.lt(0.0).select(PI - angle, angle).copysign(self)
     }

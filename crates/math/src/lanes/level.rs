@@ -202,10 +202,12 @@ impl std::str::FromStr for SimdLevel {
 
     fn from_str(name: &str) -> Result<Self, String> {
         let levels = Self::available();
-        levels.iter().copied().find(|level| level.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let names: Vec<_> = levels.iter().map(|level| level.name()).collect();
-            format!("this processor has only these levels: {}", names.join(", "))
-        })
+        levels.iter().copied().find(|level| level.name().eq_ignore_ascii_case(name)).ok_or_else(
+            || {
+                let names: Vec<_> = levels.iter().map(|level| level.name()).collect();
+                format!("this processor has only these levels: {}", names.join(", "))
+            },
+        )
     }
 }
 

@@ -46,7 +46,8 @@ impl<T: Lanewise<Baseline>> Table<T> {
 
     /// Overwrites a row with the first lane of `row`.
     pub fn set(&mut self, index: u32, row: T) {
-        for (word, lanes) in self.words[index as usize * Self::STRIDE..].iter_mut().zip(row.words()) {
+        for (word, lanes) in self.words[index as usize * Self::STRIDE..].iter_mut().zip(row.words())
+        {
             *word = lanes[0];
         }
     }

@@ -106,7 +106,10 @@ unsafe fn transpose<S: Simd>(base: *const u32, start: UInt<S>) -> [UInt<S>; 4] {
                     _mm256_shuffle_ps::<0xee>(ab_high, cd_high),
                 ];
                 for word in 0..4 {
-                    _mm256_storeu_ps(columns[word].as_mut_ptr().add(first).cast(), transposed[word]);
+                    _mm256_storeu_ps(
+                        columns[word].as_mut_ptr().add(first).cast(),
+                        transposed[word],
+                    );
                 }
             }
         }

@@ -1,0 +1,158 @@
+use rayshoal_math::lanes::{Kernel, Simd, SimdLevel};
+use rayshoal_math::widen;
+
+use crate::bvh::{Item, Leaves, Line, Probe, STOP, Slopes, Tree};
+use crate::ray::Rays;
+use crate::{Aabb, Error, Preset, Ray, Statistics};
+
+/// A tree over your own boxes, for things that this crate cannot test itself.
+///
+/// ```
+/// use rayshoal_geometry::{Aabb, BoxTree, Ray};
+///
+/// let heights = [3.0, 1.0, 2.0];
+/// let tiles = heights.map(|z| Aabb { min: [-1.0, -1.0, z], max: [1.0, 1.0, z] });
+/// let tree = BoxTree::new(&tiles)?;
+/// let ray = Ray::new([0.0, 0.0, 0.0], [0.0, 0.0, 1.0]);
+/// assert_eq!(tree.intersect(&ray, |tile, _| Some(heights[tile])), Some((1, 1.0)));
+/// # Ok::<(), rayshoal_geometry::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct BoxTree {
+    pub(crate) tree: Tree,
+    level: SimdLevel,
+}
+
+/// A leaf is one item, and its link holds the item's id.
+struct InLinks;
+
+impl Leaves for InLinks {
+    const CAPACITY: usize = 1;
+    const LINES: usize = 0;
+
+    fn write(&self, items: &[Item], _: &mut [Line], _: usize) -> usize {
+        items[0].id() as usize
+    }
+}
+
+impl BoxTree {
+    /// The most boxes in a tree, triangles in a mesh or instances in a world.
+    pub const MAX_ITEMS: usize = 1 << 27;
+
+    /// The largest coordinate of a box, or of anything in a world.
+    pub const MAX_COORDINATE: f32 = 1e16;
+
+    /// Builds the tree. Queries name a box by its place in `boxes`.
+    ///
+    /// # Errors
+    ///
+    /// If a box is NaN, inside out or too large, or there are too many. [`Aabb::EMPTY`] is ignored.
+    pub fn new(boxes: &[Aabb]) -> Result<Self, Error> {
+        if boxes.len() > Self::MAX_ITEMS {
+            return Err(Error::TooMany(boxes.len()));
+        }
+        let used = boxes.iter().enumerate().filter(|(_, bounds)| **bounds != Aabb::EMPTY);
+        let items = used.map(|(id, bounds)| {
+            match bounds.is_empty() || bounds.reach() > Self::MAX_COORDINATE {
+                true => Err(Error::Box(id)),
+                false => Ok(Item::new(bounds, id as u32)),
+            }
+        });
+        Ok(Self::from_items(items.collect::<Result<_, _>>()?))
+    }
+
+    pub(crate) fn from_items(items: Vec<Item>) -> Self {
+        Self { tree: Tree::build(items, &InLinks, Preset::QuickToTrace), level: SimdLevel::best() }
+    }
+
+    /// Holds ray queries to an instruction set, for tests and benchmarks.
+    pub fn set_simd_level(&mut self, level: SimdLevel) {
+        self.level = level;
+    }
+
+    /// The item that the ray hits first, and the distance.
+    ///
+    /// `test(item, ray)` is called for items whose boxes the ray may meet, and gives the distance
+    /// to the item if it is hit. Its ray ends at the best hit so far; distances outside the ray's
+    /// range are ignored.
+    pub fn intersect(
+        &self,
+        ray: &Ray,
+        mut test: impl FnMut(usize, &Ray) -> Option<f32>,
+    ) -> Option<(usize, f32)> {
+        let mut best = None;
+        self.along(
+            ray,
+            &mut |item, max_distance| match test(item, &Ray { max_distance, ..*ray }) {
+                Some(distance)
+                    if distance > ray.min_distance.max(0.0) && distance < max_distance =>
+                {
+                    best = Some((item, distance));
+                    distance
+                }
+                _ => max_distance,
+            },
+        );
+        best
+    }
+
+    /// Whether `blocks(item)` is true for any item whose box the ray may meet.
+    pub fn occluded(&self, ray: &Ray, mut blocks: impl FnMut(usize) -> bool) -> bool {
+        let mut blocked = false;
+        self.along(ray, &mut |item, max_distance| {
+            blocked = blocks(item);
+            if blocked { STOP } else { max_distance }
+        });
+        blocked
+    }
+
+    fn along(&self, ray: &Ray, visit: &mut dyn FnMut(usize, f32) -> f32) {
+        struct Along<'a>(&'a Tree, &'a Ray, &'a mut dyn FnMut(usize, f32) -> f32);
+        impl Kernel for Along<'_> {
+            type Output = ();
+            #[inline(always)]
+            fn run<S: Simd>(self) {
+                let Self(tree, ray, visit) = self;
+                let ray = Rays::<S::Eight>::splat(ray);
+                if ray.max_distance[0] > 0.0 {
+                    let probe = Probe::ray(Slopes::of(&ray), ray.min_distance);
+                    tree.descend(&probe, ray.max_distance[0], u32::MAX, visit);
+                }
+            }
+        }
+        self.level.run(Along(&self.tree, ray, visit));
+    }
+
+    /// Calls `visit` for each item whose box overlaps `region`, or misses it by a rounding error.
+    pub fn overlapping(&self, region: &Aabb, mut visit: impl FnMut(usize)) {
+        self.tree.search(&|bounds| f64::from(!bounds.overlaps(region)), 0.0, &mut |item, limit| {
+            visit(item);
+            limit
+        });
+    }
+
+    /// The item nearest to `point` within `max_distance`, and how far it is. `distance(item)`
+    /// measures one item, which must lie within its box.
+    pub fn nearest(
+        &self,
+        point: [f32; 3],
+        max_distance: f32,
+        mut distance: impl FnMut(usize) -> f32,
+    ) -> Option<(usize, f32)> {
+        let (point, mut best) = (widen(point), None);
+        let measure = |bounds: &Aabb| bounds.distance_squared(point).sqrt();
+        self.tree.search(&measure, max_distance.into(), &mut |item, limit| {
+            let distance = distance(item);
+            if f64::from(distance) <= limit {
+                best = Some((item, distance));
+            }
+            limit.min(distance.into())
+        });
+        best
+    }
+
+    /// The shape and size of the tree.
+    pub fn statistics(&self) -> Statistics {
+        self.tree.statistics()
+    }
+}

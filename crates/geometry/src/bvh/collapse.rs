@@ -1,0 +1,178 @@
+//! From two children to eight, by the dynamic programme of Ylitie, Karras and Laine, "Efficient
+//! Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs" (2017).
+
+use super::split::{self, Item, Preset};
+use super::tree::{Line, Link, Node, Tree, on_huge_pages};
+use crate::{Aabb, parallel};
+
+/// How a tree stores its items.
+pub(crate) trait Leaves: Sync {
+    /// The most items in one leaf.
+    const CAPACITY: usize;
+    /// The room that one leaf takes.
+    const LINES: usize;
+
+    /// Fills `lines`, which start at line `first`, and gives the number for the leaf's link.
+    fn write(&self, items: &[Item], lines: &mut [Line], first: usize) -> usize;
+}
+
+/// A binary subtree, with its cheapest wide forms worked out.
+pub(super) struct Binary {
+    bounds: Aabb,
+    items: usize,
+    children: Option<Box<[Binary; 2]>>,
+    /// At `i`: the least area of wide nodes that this subtree needs, given `i + 1` slots in its
+    /// parent. Every form has the same leaves, so they are left out.
+    costs: [f32; 8],
+    /// At `i`: how many of `i + 1` slots go to the left child, or 0 to keep this subtree in one.
+    left_slots: [u8; 8],
+    /// The size and depth of this subtree as one wide node or leaf.
+    lines: usize,
+    depth: usize,
+}
+
+impl Binary {
+    #[inline]
+    pub fn leaf<L: Leaves>(bounds: Aabb, items: usize) -> Self {
+        let (costs, left_slots) = ([0.0; 8], [0; 8]);
+        Self { bounds, items, children: None, costs, left_slots, lines: L::LINES, depth: 0 }
+    }
+
+    #[inline]
+    pub fn join(bounds: Aabb, children: [Self; 2]) -> Self {
+        let [left, right] = &children;
+        let (mut costs, mut left_slots) = ([f32::INFINITY; 8], [1; 8]);
+        for i in 1..8 {
+            for given in 1..=i {
+                let cost = left.costs[given - 1] + right.costs[i - given];
+                if cost < costs[i] {
+                    (costs[i], left_slots[i]) = (cost, given as u8);
+                }
+            }
+        }
+        let whole = costs[7] + bounds.half_area();
+        (costs[0], left_slots[0]) = (whole, 0);
+        for i in 1..7 {
+            if whole < costs[i] {
+                (costs[i], left_slots[i]) = (whole, 0);
+            }
+        }
+        let items = left.items + right.items;
+        let children = Some(Box::new(children));
+        let mut joined = Self { bounds, items, children, costs, left_slots, lines: 0, depth: 0 };
+        (joined.lines, joined.depth) = joined.size_as_node();
+        joined
+    }
+
+    fn size_as_node(&self) -> (usize, usize) {
+        let (mut lines, mut depth) = (Node::LINES, 0);
+        self.spread(8, &mut |child| (lines, depth) = (lines + child.lines, depth.max(child.depth)));
+        (lines, depth + 1)
+    }
+
+    /// The two halves with their shares of `slots`, unless this subtree stays in one.
+    #[inline]
+    fn halves(&self, slots: usize) -> Option<[(&Self, usize); 2]> {
+        match (self.children.as_deref(), usize::from(self.left_slots[slots - 1])) {
+            (Some([left, right]), given @ 1..) => Some([(left, given), (right, slots - given)]),
+            _ => None,
+        }
+    }
+
+    /// Visits the subtrees that fill `slots`, from left to right.
+    fn spread<'a>(&'a self, slots: usize, visit: &mut impl FnMut(&'a Self)) {
+        match self.halves(slots) {
+            Some(halves) => halves.into_iter().for_each(|(half, slots)| half.spread(slots, visit)),
+            None => visit(self),
+        }
+    }
+
+    /// For each subtree that fills `slots`, how many of the others lie beyond it: a nibble for
+    /// each octant of ray directions. Returns how many subtrees there are.
+    fn rank(&self, slots: usize, ranks: &mut [u32]) -> usize {
+        let Some([(left, left_slots), (right, right_slots)]) = self.halves(slots) else { return 1 };
+        let lefts = left.rank(left_slots, ranks);
+        let rights = right.rank(right_slots, &mut ranks[lefts..]);
+        let (from, to) = (left.bounds.center(), right.bounds.center());
+        let gap = |axis: usize| (to[axis] - from[axis]).abs();
+        let axis = (0..3).fold(0, |best, axis| if gap(axis) > gap(best) { axis } else { best });
+        let going_up = [0x0101_0101, 0x0011_0011, 0x0000_1111][axis];
+        let left_first = if from[axis] <= to[axis] { going_up } else { 0x1111_1111 ^ going_up };
+        ranks[..lefts].iter_mut().for_each(|rank| *rank += left_first * rights as u32);
+        let right_first = 0x1111_1111 ^ left_first;
+        ranks[lefts..][..rights].iter_mut().for_each(|rank| *rank += right_first * lefts as u32);
+        lefts + rights
+    }
+}
+
+impl Tree {
+    /// Builds a tree over boxes that are finite and not empty.
+    pub fn build<L: Leaves>(mut items: Vec<Item>, leaves: &L, preset: Preset) -> Self {
+        let root = split::build::<L>(&mut items, preset);
+        let (size, depth) = root.size_as_node();
+        assert!(depth <= Self::MAX_DEPTH && size < 1 << 29, "the limit on items bounds both");
+        let mut lines = on_huge_pages(size, bytemuck::Zeroable::zeroed());
+        write_node(&root, &items, &mut lines, 0, leaves);
+        Self { lines, depth, bounds: root.bounds }
+    }
+}
+
+/// Writes `subtree` as a node at the start of `lines`, which is line `first`, and its children
+/// after it.
+fn write_node<L: Leaves>(
+    subtree: &Binary,
+    items: &[Item],
+    lines: &mut [Line],
+    first: usize,
+    leaves: &L,
+) {
+    let (mut children, mut count) = ([subtree; 8], 0);
+    if !items.is_empty() {
+        subtree.spread(8, &mut |child| (children[count], count) = (child, count + 1));
+    }
+    let (node, below) = lines.split_at_mut(Node::LINES);
+    let node: &mut Node = &mut bytemuck::cast_slice_mut(node)[0];
+    let mut ranks = [0; 8];
+    subtree.rank(8, &mut ranks);
+    for slot in 0..8 {
+        let bounds = if slot < count { children[slot].bounds.padded() } else { Aabb::EMPTY };
+        node.set_child_box(slot, &bounds);
+        for shift in (0..32).step_by(4) {
+            let place = if slot < count { (ranks[slot] >> shift & 7) as usize } else { slot };
+            node.order[place] |= (slot as u32) << shift;
+        }
+    }
+    node.children = [Link::END; 8];
+    write_each(&children[..count], items, below, first + Node::LINES, &mut node.children, leaves);
+}
+
+fn write_each<L: Leaves>(
+    subtrees: &[&Binary],
+    items: &[Item],
+    lines: &mut [Line],
+    first: usize,
+    links: &mut [Link],
+    leaves: &L,
+) {
+    match subtrees {
+        [] => {}
+        [leaf] if leaf.children.is_none() => {
+            links[0] = Link::leaf(leaves.write(items, lines, first))
+        }
+        [node] => {
+            write_node(node, items, lines, first, leaves);
+            links[0] = Link::node(first);
+        }
+        _ => {
+            let (left, right) = subtrees.split_at(subtrees.len() / 2);
+            let size = left.iter().map(|subtree| subtree.lines).sum();
+            let (left_items, right_items) = items.split_at(left.iter().map(|s| s.items).sum());
+            let (lines, links) = (lines.split_at_mut(size), links.split_at_mut(left.len()));
+            parallel::join(
+                items.len(),
+                || write_each(left, left_items, lines.0, first, links.0, leaves),
+                || write_each(right, right_items, lines.1, first + size, links.1, leaves),
+            );
+        }
+    }
+}

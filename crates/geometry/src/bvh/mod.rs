@@ -1,0 +1,22 @@
+//! A bounding volume hierarchy with eight children to a node, whatever its leaves hold.
+//!
+//! [`split`] builds a binary tree, [`collapse`] widens it into the layout of [`tree`], and
+//! [`stream`] (many rays) and [`descend`] (one ray or one packet) walk it with the box test of
+//! [`probe`].
+
+mod collapse;
+mod descend;
+mod inspect;
+mod probe;
+mod split;
+mod stream;
+mod tree;
+
+pub(crate) use collapse::Leaves;
+pub(crate) use descend::STOP;
+pub use inspect::Statistics;
+pub(crate) use probe::{Probe, Slopes};
+pub(crate) use split::Item;
+pub use split::Preset;
+pub(crate) use stream::{STREAM_RAYS, Stream};
+pub(crate) use tree::{Boxes, Line, Tree, on_huge_pages};

@@ -1,0 +1,187 @@
+//! The layout that rays walk.
+#![allow(unsafe_code)]
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::Aabb;
+
+/// One cache line. Nodes and leaves are whole numbers of them, in one allocation.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Line([u32; 16]);
+
+/// Eight boxes, indexed by axis, then by min or max.
+pub(crate) type Boxes = [[[f32; 8]; 2]; 3];
+
+/// Eight children.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Node {
+    /// An unused child's box is [`Aabb::EMPTY`].
+    pub boxes: Boxes,
+    pub children: [Link; 8],
+    /// Nibble `octant` of word `i` is the child that rays of that octant push `i`th: furthest
+    /// first. After Fuetterling et al., "Accelerated Single Ray Tracing for Wide Vector Units".
+    pub order: [u32; 8],
+}
+
+impl Node {
+    pub const LINES: usize = size_of::<Self>() / size_of::<Line>();
+
+    #[inline]
+    pub fn child_box(&self, child: usize) -> Aabb {
+        let side = |side: usize| [0, 1, 2].map(|axis| self.boxes[axis][side][child]);
+        Aabb { min: side(0), max: side(1) }
+    }
+
+    #[inline]
+    pub fn set_child_box(&mut self, child: usize, bounds: &Aabb) {
+        for (axis, [min, max]) in self.boxes.iter_mut().enumerate() {
+            (min[child], max[child]) = (bounds.min[axis], bounds.max[axis]);
+        }
+    }
+
+    /// The children that are in use, with their boxes.
+    pub fn used(&self) -> impl Iterator<Item = (Link, Aabb)> {
+        (0..8).map(|i| (self.children[i], self.child_box(i))).filter(|(link, _)| *link != Link::END)
+    }
+}
+
+/// Where a ray goes next: a number, above two bits that say what it counts.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Link(pub u32);
+
+impl Link {
+    pub const KIND: u32 = 3;
+    pub const NODE: u32 = 0;
+    pub const LEAF: u32 = 1;
+
+    pub const ROOT: Self = Self::node(0);
+    /// Nowhere: an unused child, or the bottom of a stack.
+    pub const END: Self = Self(2);
+
+    /// To the node that starts at a line.
+    pub const fn node(line: usize) -> Self {
+        Self((line as u32) << 2 | Self::NODE)
+    }
+
+    /// To a leaf. What the number means is up to the tree's [`Leaves`](super::Leaves).
+    pub const fn leaf(number: usize) -> Self {
+        Self((number as u32) << 2 | Self::LEAF)
+    }
+
+    #[inline(always)]
+    pub fn is_node(self) -> bool {
+        self.0 & Self::KIND == Self::NODE
+    }
+
+    #[inline(always)]
+    pub fn number(self) -> usize {
+        self.0 as usize >> 2
+    }
+}
+
+/// A finished tree. The unchecked walks rely on three things, which only [`super::collapse`] sets
+/// up: a node starts at line 0, every node link in a node leads to a whole node in `lines`, and no
+/// chain of nodes is longer than `depth`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Tree {
+    pub(super) lines: Vec<Line>,
+    pub(super) depth: usize,
+    pub(super) bounds: Aabb,
+}
+
+impl Tree {
+    /// No tree is deeper than this.
+    pub const MAX_DEPTH: usize = 72;
+
+    /// The box around everything, not padded.
+    #[inline(always)]
+    pub fn bounds(&self) -> &Aabb {
+        &self.bounds
+    }
+
+    /// The node or leaf that starts at a line.
+    #[inline(always)]
+    pub fn at<T: Pod>(&self, line: usize) -> &T {
+        &bytemuck::cast_slice(&self.lines[line..line + size_of::<T>() / size_of::<Line>()])[0]
+    }
+
+    #[inline(always)]
+    pub(super) fn node(&self, link: Link) -> &Node {
+        self.at(link.number())
+    }
+
+    /// Boxes that together hold everything, more tightly than [`Self::bounds`].
+    pub fn top_boxes(&self) -> impl Iterator<Item = Aabb> {
+        self.node(Link::ROOT).used().map(|(_, bounds)| bounds)
+    }
+
+    /// Keeps the shape of the tree, and fits its boxes to leaves of type `T` that `refit` rewrites.
+    pub fn refit<T: Pod>(&mut self, refit: &(impl Fn(&mut T) -> Aabb + Sync)) {
+        self.bounds = Self::refit_below(&mut self.lines, 0, refit);
+    }
+
+    /// `lines` holds the node at line `first` and then, in order, the subtree of each child.
+    fn refit_below<T: Pod>(
+        lines: &mut [Line],
+        first: usize,
+        refit: &(impl Fn(&mut T) -> Aabb + Sync),
+    ) -> Aabb {
+        fn refit_each<T: Pod>(
+            links: &[Link],
+            lines: &mut [Line],
+            boxes: &mut [Aabb],
+            refit: &(impl Fn(&mut T) -> Aabb + Sync),
+        ) {
+            match links {
+                [] => {}
+                [link] if link.is_node() => {
+                    boxes[0] = Tree::refit_below(lines, link.number(), refit)
+                }
+                [_] => boxes[0] = refit(&mut bytemuck::cast_slice_mut(lines)[0]),
+                _ => {
+                    let (half, size) = (links.len() / 2, lines.len());
+                    let lines = lines.split_at_mut(links[half].number() - links[0].number());
+                    let boxes = boxes.split_at_mut(half);
+                    crate::parallel::join(
+                        size,
+                        || refit_each(&links[..half], lines.0, boxes.0, refit),
+                        || refit_each(&links[half..], lines.1, boxes.1, refit),
+                    );
+                }
+            }
+        }
+        let (node, below) = lines.split_at_mut(Node::LINES);
+        let node: &mut Node = &mut bytemuck::cast_slice_mut(node)[0];
+        let used = node.used().count();
+        debug_assert!(used == 0 || node.children[0].number() == first + Node::LINES);
+        let mut boxes = [Aabb::EMPTY; 8];
+        refit_each(&node.children[..used], below, &mut boxes, refit);
+        for (child, bounds) in boxes[..used].iter().enumerate() {
+            node.set_child_box(child, &bounds.padded());
+        }
+        boxes.iter().fold(Aabb::EMPTY, |all, bounds| all.union(bounds))
+    }
+}
+
+/// `count` copies of `value`, on huge pages where the system has them: rays jump all over a tree,
+/// and with small pages most jumps would also miss the address cache.
+pub(crate) fn on_huge_pages<T: Copy>(count: usize, value: T) -> Vec<T> {
+    let mut values = Vec::<T>::with_capacity(count);
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE: usize = 2 << 20;
+        let skip = values.as_ptr().cast::<u8>().align_offset(HUGE);
+        if let Some(rest @ HUGE..) = (count * size_of::<T>()).checked_sub(skip) {
+            // SAFETY: the range lies within the allocation, and the advice changes no contents.
+            unsafe {
+                let start = values.as_mut_ptr().byte_add(skip).cast();
+                libc::madvise(start, rest / HUGE * HUGE, libc::MADV_HUGEPAGE);
+            }
+        }
+    }
+    values.resize(count, value);
+    values
+}

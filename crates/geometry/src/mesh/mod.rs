@@ -1,0 +1,228 @@
+//! Triangle meshes, and the three ways that rays go through them.
+
+mod packet;
+mod single;
+mod stream;
+mod triangle;
+
+use rayshoal_math::widen;
+
+pub(crate) use packet::PACKET_RAYS;
+pub(crate) use stream::{MeshStream, Visits};
+use triangle::Leaf;
+
+use crate::bvh::{Item, Leaves, Line, Tree};
+use crate::ray::NONE;
+use crate::{Aabb, BoxTree, Error, Preset, Statistics, parallel};
+
+/// Triangles in a tree. Put it in a [`World`](crate::World) to query it.
+///
+/// It keeps its own copy of the corners, so the slices that it was made from can be dropped.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mesh {
+    pub(crate) tree: Tree,
+    preset: Preset,
+    /// How many triangles it was given, and which of them had no area and were left out.
+    given: usize,
+    left_out: Vec<u32>,
+}
+
+/// The caller's triangles.
+struct Source<'a> {
+    positions: &'a [[f32; 3]],
+    triangles: &'a [[u32; 3]],
+}
+
+impl Source<'_> {
+    /// The corners of a triangle whose indices have been checked.
+    #[inline]
+    fn corners(&self, triangle: u32) -> [[f32; 3]; 3] {
+        let [a, b, c] = self.triangles[triangle as usize];
+        [self.positions[a as usize], self.positions[b as usize], self.positions[c as usize]]
+    }
+
+    #[inline]
+    fn check(&self, triangle: usize) -> Result<(), Error> {
+        for index in self.triangles[triangle] {
+            let vertices = self.positions.len();
+            let Some(position) = self.positions.get(index as usize) else {
+                return Err(Error::Index { triangle, index, vertices });
+            };
+            if !position.iter().all(|c| c.abs() <= Mesh::MAX_COORDINATE) {
+                return Err(Error::Vertex(index, *position));
+            }
+        }
+        Ok(())
+    }
+
+    /// The box of each triangle that has an area, and the numbers of the others.
+    fn items(&self) -> Result<(Vec<Item>, Vec<u32>), Error> {
+        if self.triangles.len() > BoxTree::MAX_ITEMS {
+            return Err(Error::TooMany(self.triangles.len()));
+        }
+        let mut items = crate::bvh::on_huge_pages(self.triangles.len(), Item::new(&Aabb::EMPTY, 0));
+        let fill = |first: usize, items: &mut [Item]| {
+            let mut left_out = Vec::new();
+            for (triangle, item) in (first as u32..).zip(items) {
+                self.check(triangle as usize)?;
+                match self.corners(triangle) {
+                    corners if has_area(corners) => {
+                        *item = Item::new(&Aabb::around(corners), triangle)
+                    }
+                    _ => left_out.push(triangle),
+                }
+            }
+            Ok(left_out)
+        };
+        let left_out = parallel::map_reduce(&mut items, 0, &fill, &|a, b| Ok([a?, b?].concat()))?;
+        if !left_out.is_empty() {
+            items.retain(|item| !item.bounds().is_empty());
+        }
+        Ok((items, left_out))
+    }
+}
+
+#[inline]
+fn has_area([a, b, c]: [[f32; 3]; 3]) -> bool {
+    (widen(b) - widen(a)).cross(widen(c) - widen(a)).mag_sq() > 0.0
+}
+
+impl Leaves for Source<'_> {
+    const CAPACITY: usize = 8;
+    const LINES: usize = size_of::<Leaf>() / size_of::<Line>();
+
+    fn write(&self, items: &[Item], lines: &mut [Line], first: usize) -> usize {
+        let leaf: &mut Leaf = &mut bytemuck::cast_slice_mut(lines)[0];
+        *leaf = Leaf::EMPTY;
+        for (slot, item) in items.iter().enumerate() {
+            leaf.ids[slot] = item.id();
+            leaf.set_triangle(slot, self.corners(item.id()));
+        }
+        first
+    }
+}
+
+impl Mesh {
+    /// The largest coordinate of a vertex. The triangle test multiplies three of them.
+    pub const MAX_COORDINATE: f32 = 1e12;
+
+    /// Builds a mesh that is quick to trace. Triangles that are points or lines are ignored.
+    ///
+    /// The same input gives the same tree on any number of threads.
+    ///
+    /// # Errors
+    ///
+    /// If an index is out of range, a vertex in use is NaN or too large, or there are more than
+    /// [`BoxTree::MAX_ITEMS`] triangles.
+    pub fn new(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<Self, Error> {
+        Self::with_preset(positions, triangles, Preset::default())
+    }
+
+    /// As [`Mesh::new`], with a choice of what to be quick at.
+    pub fn with_preset(
+        positions: &[[f32; 3]],
+        triangles: &[[u32; 3]],
+        preset: Preset,
+    ) -> Result<Self, Error> {
+        let source = Source { positions, triangles };
+        let (items, left_out) = source.items()?;
+        Ok(Self {
+            tree: Tree::build(items, &source, preset),
+            preset,
+            given: triangles.len(),
+            left_out,
+        })
+    }
+
+    /// Follows vertices that have moved, several times faster than building anew.
+    ///
+    /// The tree keeps its shape, so queries slow down as triangles stray from their old
+    /// neighbours. It is built anew if the number of triangles changed or one gained an area.
+    ///
+    /// # Errors
+    ///
+    /// As [`Mesh::new`]. The mesh is then unchanged.
+    pub fn refit(&mut self, positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<(), Error> {
+        let source = Source { positions, triangles };
+        let check = |first, piece: &mut [()]| {
+            (first..first + piece.len()).try_for_each(|i| source.check(i))
+        };
+        parallel::map_reduce(&mut vec![(); triangles.len()], 0, &check, &Result::and)?;
+        if triangles.len() != self.given
+            || self.left_out.iter().any(|&id| has_area(source.corners(id)))
+        {
+            *self = Self::with_preset(positions, triangles, self.preset)?;
+            return Ok(());
+        }
+        self.tree.refit(&|leaf: &mut Leaf| {
+            let mut bounds = Aabb::EMPTY;
+            for slot in (0..8).take(leaf.ids.iter().take_while(|&&id| id != NONE).count()) {
+                let corners = source.corners(leaf.ids[slot]);
+                bounds = bounds.union(&Aabb::around(corners));
+                leaf.set_triangle(
+                    slot,
+                    if has_area(corners) { corners } else { [[f32::NAN; 3]; 3] },
+                );
+            }
+            bounds
+        });
+        Ok(())
+    }
+
+    /// How many triangles it was made from.
+    pub fn triangle_count(&self) -> usize {
+        self.given
+    }
+
+    /// The box around its triangles.
+    pub fn bounds(&self) -> Aabb {
+        *self.tree.bounds()
+    }
+
+    /// The shape and size of its tree.
+    pub fn statistics(&self) -> Statistics {
+        let mut statistics = self.tree.statistics();
+        statistics.bytes += size_of::<Self>() + self.left_out.capacity() * size_of::<u32>();
+        statistics
+    }
+
+    /// Checks that every triangle is in the tree once, and within every box above it.
+    ///
+    /// # Errors
+    ///
+    /// Only through a bug in this crate.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.tree.validate(|line, bounds| bounds.contains(&self.leaf(line).bounds()))?;
+        let mut ids = self.left_out.clone();
+        self.tree
+            .for_each_leaf(|line| ids.extend(self.leaf(line).ids.iter().filter(|&&id| id != NONE)));
+        ids.sort_unstable();
+        match ids.into_iter().eq(0..self.given as u32) {
+            true => Ok(()),
+            false => Err(Error::Damaged("a triangle is missing or repeated".to_owned())),
+        }
+    }
+
+    #[inline(always)]
+    fn leaf(&self, line: usize) -> &Leaf {
+        self.tree.at(line)
+    }
+
+    /// The number and corners of the triangle that a hit's `part` stands for.
+    #[inline(always)]
+    pub(crate) fn triangle_at(&self, part: u32) -> (u32, [[f32; 3]; 3]) {
+        let (leaf, slot) = (self.leaf(part as usize / 8), part as usize % 8);
+        (leaf.ids[slot], leaf.triangle(slot))
+    }
+
+    /// The number and corners of each triangle in a leaf.
+    pub(crate) fn triangles_in(&self, line: usize) -> impl Iterator<Item = (u32, [[f32; 3]; 3])> {
+        self.leaf(line).slots().map(move |slot| self.triangle_at(part(line, slot)))
+    }
+}
+
+/// Names one slot of the leaf that starts at `line`.
+#[inline(always)]
+fn part(line: usize, slot: usize) -> u32 {
+    (line * 8 + slot) as u32
+}

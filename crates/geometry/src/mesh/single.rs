@@ -1,0 +1,83 @@
+//! One ray against eight triangles, and through a whole mesh.
+
+use rayshoal_math::lanes::{Float, Simd, UInt};
+
+use super::triangle::{Axes, Leaf, Shear};
+use super::{Mesh, part};
+use crate::bvh::{Probe, STOP, Slopes};
+use crate::ray::{Filter, NONE, Rays};
+
+/// One ray, as the leaves of one instance see it.
+pub(super) struct LeafRay<'a, E: Simd> {
+    pub shear: Shear<E>,
+    pub axes: Axes,
+    pub min_distance: f32,
+    pub filter: Filter<'a>,
+    /// The ray's number and the instance, for the filter.
+    pub source: (usize, u32),
+}
+
+impl<E: Simd> LeafRay<'_, E> {
+    /// Tests the leaf at `line`. A hit nearer than `max_distance` goes into `found`, and its
+    /// distance is returned; with `CLOSEST` off, that is zero. Only a filter causes a branch.
+    #[inline(always)]
+    pub fn test<const CLOSEST: bool>(
+        &self,
+        leaf: &Leaf,
+        line: usize,
+        max_distance: f32,
+        found: &mut u32,
+    ) -> f32 {
+        use std::hint::select_unpredictable as select;
+        let crossing = self.shear.cross(leaf.all(self.axes));
+        let mut hit = crossing.within(self.min_distance.into(), max_distance.into());
+        if let Some(filter) = self.filter {
+            let (ray, instance) = self.source;
+            hit = crossing.filtered(hit, filter, UInt::load(&leaf.ids), |slot| {
+                (ray, instance, part(line, slot))
+            });
+        }
+        if !CLOSEST {
+            *found = select(hit.any(), 0, *found);
+            return f32::from_bits(select(hit.any(), 0, max_distance.to_bits()));
+        }
+        let distances = hit.select(crossing.distance, Float::from(max_distance));
+        let nearest = distances.min_lane();
+        let slot = distances.eq(nearest).bits().trailing_zeros();
+        *found = select(hit.any(), part(line, slot as usize), *found);
+        nearest
+    }
+}
+
+impl Mesh {
+    /// Traces the ray that is in every lane. Gives the distance and part of a hit, and adds the
+    /// nodes and leaves visited to `steps`.
+    #[inline(always)]
+    pub(crate) fn trace_one<E: Simd, const CLOSEST: bool>(
+        &self,
+        ray: &Rays<E>,
+        instance: u32,
+        filter: Filter<'_>,
+        steps: &mut u32,
+    ) -> Option<(f32, u32)> {
+        let (shear, main_axis) = Shear::of(ray);
+        let (axes, min_distance) = (Axes::ending_in(main_axis[0]), ray.min_distance[0]);
+        let leaf_ray = LeafRay { shear, axes, min_distance, filter, source: (0, instance) };
+        let probe = Probe::ray(Slopes::of(ray), ray.min_distance);
+        let (mut found, mut distance, mut leaves) = (NONE, 0.0, 0);
+        *steps += self.tree.descend(
+            &probe,
+            ray.max_distance[0],
+            u32::MAX,
+            #[inline(always)]
+            |line, max_distance| {
+                leaves += 1;
+                distance =
+                    leaf_ray.test::<CLOSEST>(self.leaf(line), line, max_distance, &mut found);
+                if CLOSEST || found == NONE { distance } else { STOP }
+            },
+        );
+        *steps += leaves;
+        (found != NONE).then_some((distance, found))
+    }
+}

@@ -1,0 +1,199 @@
+//! A batch of rays through meshes: in packets where they run together, else as a stream.
+#![allow(unsafe_code)]
+
+use rayshoal_math::lanes::{Float, Lanewise, Mask, Simd, UInt};
+use rayshoal_math::lanewise;
+
+use super::single::LeafRay;
+use super::triangle::{Axes, Shear};
+use super::{Mesh, PACKET_RAYS};
+use crate::bvh::{STREAM_RAYS, Slopes, Stream};
+use crate::ray::{Filter, Hits, NONE, Rays};
+
+lanewise! {
+    /// Rays on their way into meshes.
+    pub(crate) struct Visits<S> {
+        /// In the mesh's own space.
+        pub rays: Rays<S>,
+        /// Each ray's place in the batch.
+        pub source: UInt<S>,
+        pub instance: UInt<S>,
+    }
+}
+
+impl<S: Simd> Visits<S> {
+    /// Copies the hits on `part`s to their rays' places in the batch.
+    #[inline(always)]
+    pub(super) fn report(&self, distance: Float<S>, part: UInt<S>, hits: &mut [Hits<S>]) {
+        for lane in (!part.eq(NONE)).lanes() {
+            let source = self.source[lane] as usize;
+            hits[source / S::LANES].set_lane(
+                source % S::LANES,
+                distance[lane],
+                self.instance[lane],
+                part[lane],
+            );
+        }
+    }
+}
+
+/// A [`Stream`] whose trees are meshes, with what their leaves need to know of each ray.
+pub(crate) struct MeshStream<'a> {
+    stream: Box<Stream<'a>>,
+    shears: [[f32; STREAM_RAYS]; 6],
+    axes: [Axes; STREAM_RAYS],
+    found: [u32; STREAM_RAYS],
+    /// For each vector of rays in the stream, its block of visits.
+    blocks: Vec<usize>,
+}
+
+impl<'a> MeshStream<'a> {
+    pub fn new(max_depth: usize, bytes: usize) -> Box<Self> {
+        Box::new(Self {
+            stream: Stream::new(max_depth, bytes),
+            shears: [[0.0; STREAM_RAYS]; 6],
+            axes: [Axes::ending_in(0); STREAM_RAYS],
+            found: [NONE; STREAM_RAYS],
+            blocks: Vec::new(),
+        })
+    }
+
+    /// Traces the first `count` visits, and records what they hit in `hits`.
+    #[inline(never)]
+    pub fn trace<S: Simd, const CLOSEST: bool>(
+        &mut self,
+        visits: &[Visits<S>],
+        count: usize,
+        mesh_of: impl Fn(u32) -> &'a Mesh,
+        filter: Filter<'_>,
+        hits: &mut [Hits<S>],
+    ) {
+        S::enter(
+            #[inline(always)]
+            || {
+                let packet_blocks = PACKET_RAYS / S::LANES;
+                let mut patience = Patience::default();
+                for (number, packet) in visits.chunks(packet_blocks).enumerate() {
+                    if (number + 1) * PACKET_RAYS <= count && patience.is_left() {
+                        let mesh = mesh_of(packet[0].instance[0]);
+                        let traced = mesh.trace_packet::<S, CLOSEST>(packet, filter, hits);
+                        patience.note(traced);
+                        if traced {
+                            continue;
+                        }
+                    }
+                    for block in (number * packet_blocks..).take(packet.len()) {
+                        self.admit(&visits[block], Mask::first(count - block * S::LANES), &mesh_of);
+                        self.blocks.push(block);
+                    }
+                    if self.stream.admitted() + PACKET_RAYS > STREAM_RAYS {
+                        self.run::<S, CLOSEST>(visits, filter, hits);
+                    }
+                }
+                self.run::<S, CLOSEST>(visits, filter, hits);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn admit<S: Simd>(
+        &mut self,
+        visits: &Visits<S>,
+        live: Mask<S>,
+        mesh_of: &impl Fn(u32) -> &'a Mesh,
+    ) {
+        let first = self.stream.admitted();
+        let instances = live.select(visits.instance, visits.instance[0].into());
+        self.stream.admit(&visits.rays, &Slopes::of(&visits.rays), live, |lane| {
+            &mesh_of(instances[lane]).tree
+        });
+        let (shear, main_axis) = Shear::of(&visits.rays);
+        for (column, &word) in self.shears.iter_mut().zip(shear.words()) {
+            Float::from_bits(word).store(&mut column[first..]);
+        }
+        for (lane, axes) in self.axes[first..][..S::LANES].iter_mut().enumerate() {
+            *axes = Axes::ending_in(main_axis[lane]);
+        }
+        self.found[first..][..S::LANES].fill(NONE);
+    }
+
+    /// Walks the admitted rays to their ends.
+    #[inline(never)]
+    fn run<S: Simd, const CLOSEST: bool>(
+        &mut self,
+        visits: &[Visits<S>],
+        filter: Filter<'_>,
+        hits: &mut [Hits<S>],
+    ) {
+        S::enter(
+            #[inline(always)]
+            || {
+                while self.stream.advance::<S::Eight, CLOSEST>() {
+                    // Two copies, so that the usual one has no call in its loop.
+                    match filter {
+                        None => self.test_leaves::<S, CLOSEST>(visits, None),
+                        Some(_) => self.test_leaves::<S, CLOSEST>(visits, filter),
+                    }
+                }
+                for (first, block) in (0..).step_by(S::LANES).zip(self.blocks.drain(..)) {
+                    let distance = Float::load(&self.stream.max_distance[first..]);
+                    visits[block].report(distance, UInt::load(&self.found[first..]), hits);
+                }
+                self.stream.clear();
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn test_leaves<S: Simd, const CLOSEST: bool>(
+        &mut self,
+        visits: &[Visits<S>],
+        filter: Filter<'_>,
+    ) {
+        self.stream.visit_leaves::<S::Eight, CLOSEST>(
+            #[inline(always)]
+            |ray, leaf, min_distance, max_distance| {
+                let mut shear = Shear::<S::Eight>::zeroed();
+                for (word, column) in shear.words_mut().iter_mut().zip(&self.shears) {
+                    *word = Float::from(column[ray]).to_bits();
+                }
+                let source = filter.map_or((0, 0), |_| {
+                    let (visits, lane) = (&visits[self.blocks[ray / S::LANES]], ray % S::LANES);
+                    (visits.source[lane] as usize, visits.instance[lane])
+                });
+                let leaf_ray =
+                    LeafRay { shear, axes: self.axes[ray], min_distance, filter, source };
+                // SAFETY: `admit` gives the stream only the trees of meshes.
+                let triangles = unsafe { leaf.read() };
+                leaf_ray.test::<CLOSEST>(
+                    triangles,
+                    leaf.number(),
+                    max_distance,
+                    &mut self.found[ray],
+                )
+            },
+        );
+    }
+}
+
+/// After each packet in a row that fails, lets twice as many go by untried.
+#[derive(Default)]
+struct Patience {
+    wait: u32,
+    last_wait: u32,
+}
+
+impl Patience {
+    #[inline(always)]
+    fn is_left(&mut self) -> bool {
+        let waited = self.wait == 0;
+        self.wait = self.wait.saturating_sub(1);
+        waited
+    }
+
+    #[inline(always)]
+    fn note(&mut self, success: bool) {
+        self.wait = if success { 0 } else { self.last_wait };
+        self.last_wait = if success { 0 } else { (2 * self.last_wait + 1).min(15) };
+    }
+}

@@ -1,0 +1,148 @@
+//! Queries without rays: the nearest point, and what overlaps a box. They work in `f64` on the
+//! transformed surfaces, so they hold under any transform.
+
+use rayshoal_math::{DVec3, Transform, narrow, widen};
+
+use super::World;
+use crate::piece::{Ellipsoid, Piece};
+use crate::{Aabb, InstanceId, Shape};
+
+/// The point of a surface that is nearest to some other point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Nearest {
+    /// In world space.
+    pub position: [f32; 3],
+    /// From the point that was asked about.
+    pub distance: f32,
+    /// What it is on.
+    pub instance: InstanceId,
+    /// As in [`Hit`](crate::Hit).
+    pub triangle: u32,
+}
+
+impl World {
+    /// The nearest point of any surface, if one is within `max_distance`, which may be infinite.
+    pub fn nearest_point(&self, point: impl Into<[f32; 3]>, max_distance: f32) -> Option<Nearest> {
+        let (point, mut best) = (widen(point.into()), None);
+        if !point.mag_sq().is_finite() {
+            return None;
+        }
+        let measure = |bounds: &Aabb| bounds.distance_squared(point).sqrt();
+        self.search(&measure, max_distance.into(), &mut |instance, triangle, piece, limit| {
+            let position = piece.nearest(point);
+            let distance = (position - point).mag();
+            if distance <= limit {
+                best = Some(Nearest {
+                    position: narrow(position).into(),
+                    distance: distance as f32,
+                    instance,
+                    triangle,
+                });
+            }
+            limit.min(distance)
+        });
+        best
+    }
+
+    /// Calls `visit(instance, triangle)` once for each triangle, face of a box or other shape whose
+    /// surface touches `region`.
+    pub fn overlapping(&self, region: &Aabb, mut visit: impl FnMut(InstanceId, u32)) {
+        if region.is_empty() {
+            return;
+        }
+        // An endless box has no centre to work from.
+        let limit = crate::BoxTree::MAX_COORDINATE;
+        let [min, max] =
+            [region.min, region.max].map(|corner| widen(corner.map(|c| c.clamp(-limit, limit))));
+        self.search(
+            &|bounds| f64::from(!bounds.overlaps(region)),
+            0.0,
+            &mut |instance, triangle, piece, limit| {
+                if piece.touches(min, max) {
+                    visit(instance, triangle);
+                }
+                limit
+            },
+        );
+    }
+
+    /// Calls `visit(instance, triangle, piece, limit)`, which gives the new limit, for each piece of
+    /// surface in a box that `measure` puts within the limit.
+    fn search(
+        &self,
+        measure: &impl Fn(&Aabb) -> f64,
+        mut limit: f64,
+        visit: &mut impl FnMut(InstanceId, u32, Piece, f64) -> f64,
+    ) {
+        let mut search_instance = |id: usize, mut limit: f64| {
+            let instance =
+                self.instances[id].as_ref().expect("the index holds no removed instance");
+            let (transform, name) = (&instance.transform, InstanceId(id as u32));
+            if let Some(shape) = &instance.shape {
+                for_each_piece(shape, transform, |face, piece| {
+                    limit = visit(name, face, piece, limit)
+                });
+                return limit;
+            }
+            let (mesh, moved) = (self.mesh(name.0), *transform != Transform::IDENTITY);
+            let measure = |bounds: &Aabb| {
+                if moved { measure(&bounds.transformed(transform)) } else { measure(bounds) }
+            };
+            mesh.tree.search(&measure, limit, &mut |leaf, limit| {
+                mesh.triangles_in(leaf).fold(limit, |limit, (triangle, corners)| {
+                    if measure(&Aabb::around(corners)) > limit {
+                        return limit;
+                    }
+                    visit(
+                        name,
+                        triangle,
+                        Piece::Triangle(corners.map(|p| transform.point(widen(p)))),
+                        limit,
+                    )
+                })
+            })
+        };
+        for &id in self.index.shapes.iter().map(|(id, _)| id).chain(&self.index.meshes) {
+            limit = search_instance(id as usize, limit);
+        }
+        if let Some(top) = &self.index.tree {
+            top.tree.search(measure, limit, &mut search_instance);
+        }
+    }
+}
+
+fn for_each_piece(shape: &Shape, transform: &Transform, mut visit: impl FnMut(u32, Piece)) {
+    let parallelogram = |corner: DVec3, u: DVec3, v: DVec3| {
+        Piece::Parallelogram(
+            [corner, corner + u, corner + u + v, corner + v].map(|p| transform.point(p)),
+        )
+    };
+    match *shape {
+        Shape::Sphere { center, radius } => {
+            visit(
+                0,
+                Piece::Ellipsoid(Ellipsoid {
+                    center: transform.point(center),
+                    axes: transform.linear * radius,
+                }),
+            );
+        }
+        Shape::Plane { point, normal } => {
+            visit(
+                0,
+                Piece::Plane {
+                    point: transform.point(point),
+                    normal: transform.normal(normal).normalized(),
+                },
+            );
+        }
+        Shape::Parallelogram { corner, u, v } => {
+            visit(0, parallelogram(corner.into(), u.into(), v.into()))
+        }
+        Shape::Box { min, max } => {
+            for (face, [corner, u, v]) in (0..).zip(Shape::box_faces(min, max)) {
+                visit(face, parallelogram(corner, u, v));
+            }
+        }
+    }
+}

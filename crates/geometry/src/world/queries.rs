@@ -1,0 +1,272 @@
+//! The ray queries, on plain rays.
+
+use std::cell::RefCell;
+
+use rayshoal_math::lanes::{Kernel, Mask, Queue, Simd};
+
+use super::{Tracer, World};
+use crate::ray::{Filter, Hits, NONE, Rays};
+use crate::{Candidate, Hit, Ray};
+
+/// Rays that go through a [`Tracer`] together: enough to keep it busy, and few enough for the cache.
+const BATCH: usize = 1024;
+
+/// A slice shorter than this is traced ray by ray, which needs no set-up.
+const FEW_RAYS: usize = 48;
+
+impl World {
+    /// The first surface along a ray.
+    #[inline]
+    pub fn intersect(&self, ray: &Ray) -> Option<Hit> {
+        self.first(ray, None, &mut 0)
+    }
+
+    /// Whether any surface lies along a ray. It stops at the first that it finds.
+    #[inline]
+    pub fn occluded(&self, ray: &Ray) -> bool {
+        self.any(ray, None)
+    }
+
+    /// [`World::intersect`] for each ray, several times as fast as one by one.
+    ///
+    /// Rays that run side by side, as a camera's do, go faster still if each run of 32 is a compact
+    /// tile. It works on the calling thread: give each thread some thousands of rays.
+    ///
+    /// # Panics
+    ///
+    /// If the slices differ in length.
+    pub fn intersect_batch(&self, rays: &[Ray], hits: &mut [Option<Hit>]) {
+        self.batch(rays, None, hits);
+    }
+
+    /// [`World::occluded`] for each ray. See [`World::intersect_batch`].
+    pub fn occluded_batch(&self, rays: &[Ray], occluded: &mut [bool]) {
+        self.batch(rays, None, occluded);
+    }
+
+    /// The first surface that `accept` says yes to: for cut-outs, masks and one-sided surfaces.
+    pub fn intersect_filtered(
+        &self,
+        ray: &Ray,
+        accept: impl Fn(&Candidate) -> bool,
+    ) -> Option<Hit> {
+        self.first(ray, Some(&accept), &mut 0)
+    }
+
+    /// Whether `accept` says yes to any surface along a ray.
+    pub fn occluded_filtered(&self, ray: &Ray, accept: impl Fn(&Candidate) -> bool) -> bool {
+        self.any(ray, Some(&accept))
+    }
+
+    /// [`World::intersect_filtered`] for each ray. See [`World::intersect_batch`].
+    pub fn intersect_batch_filtered(
+        &self,
+        rays: &[Ray],
+        hits: &mut [Option<Hit>],
+        accept: impl Fn(&Candidate) -> bool,
+    ) {
+        self.batch(rays, Some(&accept), hits);
+    }
+
+    /// [`World::occluded_filtered`] for each ray. See [`World::intersect_batch`].
+    pub fn occluded_batch_filtered(
+        &self,
+        rays: &[Ray],
+        occluded: &mut [bool],
+        accept: impl Fn(&Candidate) -> bool,
+    ) {
+        self.batch(rays, Some(&accept), occluded);
+    }
+
+    /// Replaces the contents of `hits` with every surface along a ray, nearest first.
+    ///
+    /// Where the ray passes exactly through an edge or corner of a mesh, one of the triangles there
+    /// counts. So a point is inside a closed mesh just when a ray from it has an odd number of hits.
+    pub fn intersect_all(&self, ray: &Ray, hits: &mut Vec<Hit>) {
+        hits.clear();
+        let all = RefCell::new(hits);
+        self.first(
+            ray,
+            Some(&|candidate| {
+                if !candidate.is_neighbours {
+                    all.borrow_mut().extend(self.level.run(Describe(self, ray, candidate)));
+                }
+                false
+            }),
+            &mut 0,
+        );
+        let key = |hit: &Hit| (hit.distance.to_bits(), hit.instance, hit.triangle, !hit.front);
+        all.borrow_mut().sort_unstable_by_key(key);
+        all.borrow_mut().dedup_by_key(|hit| key(hit));
+    }
+
+    /// How many nodes, leaves and shapes [`World::intersect`] tests for a ray.
+    pub fn count_steps(&self, ray: &Ray) -> u32 {
+        let mut steps = 0;
+        self.first(ray, None, &mut steps);
+        steps
+    }
+
+    fn first(&self, ray: &Ray, filter: Filter<'_>, steps: &mut u32) -> Option<Hit> {
+        self.level.run(First(self, ray, filter, steps))
+    }
+
+    fn any(&self, ray: &Ray, filter: Filter<'_>) -> bool {
+        self.level.run(Any(self, ray, filter))
+    }
+
+    fn batch<A: Answer>(&self, rays: &[Ray], filter: Filter<'_>, answers: &mut [A]) {
+        assert_eq!(rays.len(), answers.len(), "each ray needs one place for its answer");
+        if rays.len() >= FEW_RAYS {
+            return self.level.run(Batch(self, rays, filter, answers));
+        }
+        for (number, (ray, answer)) in rays.iter().zip(answers).enumerate() {
+            let renumbered = filter.map(|filter| {
+                move |candidate: &Candidate| filter(&Candidate { ray: number, ..*candidate })
+            });
+            *answer = A::for_one(self, ray, renumbered.as_ref().map(|filter| filter as _));
+        }
+    }
+
+    /// The hit in the first lane.
+    #[inline(always)]
+    fn describe<E: Simd>(&self, ray: &Rays<E>, hits: &Hits<E>) -> Option<Hit> {
+        if hits.instance[0] == NONE {
+            return None;
+        }
+        let placement = self.placements.row::<E>(hits.instance[0]);
+        let surface = self.surfaces_on(&placement, ray, hits, Mask::first(1));
+        Some(surface.hit(0, hits, surface.normal.dot(ray.direction).lt(0.0)))
+    }
+}
+
+struct First<'a>(&'a World, &'a Ray, Filter<'a>, &'a mut u32);
+
+impl Kernel for First<'_> {
+    type Output = Option<Hit>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> Option<Hit> {
+        let Self(world, ray, filter, steps) = self;
+        let ray = Rays::<S::Eight>::splat(ray);
+        world.describe(&ray, &world.trace_one::<_, true>(&ray, filter, steps))
+    }
+}
+
+struct Any<'a>(&'a World, &'a Ray, Filter<'a>);
+
+impl Kernel for Any<'_> {
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> bool {
+        let Self(world, ray, filter) = self;
+        world.trace_one::<S::Eight, false>(&Rays::splat(ray), filter, &mut 0).instance[0] != NONE
+    }
+}
+
+struct Describe<'a>(&'a World, &'a Ray, &'a Candidate);
+
+impl Kernel for Describe<'_> {
+    type Output = Option<Hit>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self) -> Option<Hit> {
+        let Self(world, ray, &Candidate { distance, instance, part, .. }) = self;
+        let hits =
+            Hits { distance: distance.into(), instance: instance.0.into(), part: part.into() };
+        world.describe(&Rays::<S::Eight>::splat(ray), &hits)
+    }
+}
+
+/// What a batch query gives for each ray.
+trait Answer: Sized {
+    fn for_one(world: &World, ray: &Ray, filter: Filter<'_>) -> Self;
+    fn trace<S: Simd>(
+        tracer: &mut Tracer<'_, S>,
+        rays: &Queue<S, Rays<S>>,
+        filter: Filter<'_>,
+        hits: &mut Vec<Hits<S>>,
+    );
+    fn write<S: Simd>(world: &World, rays: &Rays<S>, hits: &Hits<S>, answers: &mut [Self]);
+}
+
+impl Answer for Option<Hit> {
+    fn for_one(world: &World, ray: &Ray, filter: Filter<'_>) -> Self {
+        world.first(ray, filter, &mut 0)
+    }
+
+    #[inline(always)]
+    fn trace<S: Simd>(
+        tracer: &mut Tracer<'_, S>,
+        rays: &Queue<S, Rays<S>>,
+        filter: Filter<'_>,
+        hits: &mut Vec<Hits<S>>,
+    ) {
+        tracer.intersect(rays, filter, hits);
+    }
+
+    #[inline(always)]
+    fn write<S: Simd>(world: &World, rays: &Rays<S>, hits: &Hits<S>, answers: &mut [Self]) {
+        answers.fill(None);
+        let surfaces = world.surfaces(rays, hits);
+        let front = surfaces.normal.dot(rays.direction).lt(0.0);
+        for lane in hits.found().lanes() {
+            answers[lane] = Some(surfaces.hit(lane, hits, front));
+        }
+    }
+}
+
+impl Answer for bool {
+    fn for_one(world: &World, ray: &Ray, filter: Filter<'_>) -> Self {
+        world.any(ray, filter)
+    }
+
+    #[inline(always)]
+    fn trace<S: Simd>(
+        tracer: &mut Tracer<'_, S>,
+        rays: &Queue<S, Rays<S>>,
+        filter: Filter<'_>,
+        hits: &mut Vec<Hits<S>>,
+    ) {
+        tracer.occluded(rays, filter, hits);
+    }
+
+    #[inline(always)]
+    fn write<S: Simd>(_: &World, _: &Rays<S>, hits: &Hits<S>, answers: &mut [Self]) {
+        let found = hits.found().bits();
+        for (lane, answer) in answers.iter_mut().enumerate() {
+            *answer = found >> lane & 1 == 1;
+        }
+    }
+}
+
+struct Batch<'a, A>(&'a World, &'a [Ray], Filter<'a>, &'a mut [A]);
+
+impl<A: Answer> Kernel for Batch<'_, A> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<S: Simd>(self) {
+        let Self(world, rays, filter, answers) = self;
+        let (mut tracer, mut queue, mut hits) =
+            (Tracer::<S>::new(world), Queue::default(), Vec::new());
+        for (batch, (rays, answers)) in
+            rays.chunks(BATCH).zip(answers.chunks_mut(BATCH)).enumerate()
+        {
+            queue.clear();
+            for rays in rays.chunks(S::LANES) {
+                queue.push(Mask::first(rays.len()), &Rays::load(rays));
+            }
+            let renumbered = filter.map(|filter| {
+                move |candidate: &Candidate| {
+                    filter(&Candidate { ray: batch * BATCH + candidate.ray, ..*candidate })
+                }
+            });
+            A::trace(&mut tracer, &queue, renumbered.as_ref().map(|filter| filter as _), &mut hits);
+            for (block, answers) in answers.chunks_mut(S::LANES).enumerate() {
+                A::write(world, &queue.blocks()[block], &hits[block], answers);
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! One ray through the whole world. It is in every lane, and the first lane holds the result.
+
+use rayshoal_math::lanes::{Mask, Simd};
+
+use super::World;
+use crate::bvh::{Probe, STOP, Slopes};
+use crate::placement::kind;
+use crate::ray::{Filter, Hits, NONE, Rays};
+
+impl World {
+    /// Also adds the nodes, leaves and shapes that were tested to `steps`.
+    #[inline(always)]
+    pub(super) fn trace_one<E: Simd, const CLOSEST: bool>(
+        &self,
+        ray: &Rays<E>,
+        filter: Filter<'_>,
+        steps: &mut u32,
+    ) -> Hits<E> {
+        let mut best = Hits::none(ray);
+        *steps += self.index.shapes.len() as u32;
+        self.test_shapes::<E, CLOSEST>(ray, Mask::first(1), (filter, 0.into()), &mut best);
+        for &instance in &self.index.meshes {
+            self.meet_one::<E, CLOSEST>(instance, ray, filter, &mut best, steps);
+        }
+        if let Some(top) = &self.index.tree
+            && best.distance[0] > 0.0
+        {
+            let nodes = top.tree.descend(
+                &Probe::ray(Slopes::of(ray), ray.min_distance),
+                best.distance[0],
+                u32::MAX,
+                #[inline(always)]
+                |instance, _| {
+                    self.meet_one::<E, CLOSEST>(instance as u32, ray, filter, &mut best, steps);
+                    if CLOSEST || best.instance[0] == NONE { best.distance[0] } else { STOP }
+                },
+            );
+            *steps += nodes;
+        }
+        best
+    }
+
+    #[inline(always)]
+    fn meet_one<E: Simd, const CLOSEST: bool>(
+        &self,
+        instance: u32,
+        ray: &Rays<E>,
+        filter: Filter<'_>,
+        best: &mut Hits<E>,
+        steps: &mut u32,
+    ) {
+        let placement = self.placements.row::<E>(instance);
+        if placement.kind[0] != kind::MESH {
+            *steps += 1;
+            let span = placement.span(placement.kind[0], ray);
+            best.consider::<CLOSEST>(
+                ray,
+                span,
+                instance.into(),
+                Mask::first(1),
+                (filter, 0.into()),
+            );
+        } else if best.distance[0] > 0.0 {
+            let local = placement.localize(&Rays { max_distance: best.distance[0].into(), ..*ray });
+            if let Some((distance, part)) =
+                self.mesh(instance).trace_one::<E, CLOSEST>(&local, instance, filter, steps)
+            {
+                *best = Hits {
+                    distance: distance.into(),
+                    instance: instance.into(),
+                    part: part.into(),
+                };
+            }
+        }
+    }
+}

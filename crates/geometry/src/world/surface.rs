@@ -1,0 +1,213 @@
+//! From a hit to the surface there: its point, its normal, and how far to step off it.
+
+use rayshoal_math::lanes::{Float, Lanewise, Mask, Simd, UInt, Vector};
+use rayshoal_math::lanewise;
+
+use super::World;
+use crate::placement::{Placement, kind};
+use crate::ray::{Hits, Rays};
+use crate::{Hit, InstanceId};
+
+/// The clearance for each unit of the magnitudes that a surface's equation adds up.
+const ROUNDING: f32 = 3.0 * f32::EPSILON;
+
+lanewise! {
+    /// A [`Hit`] in each lane. Lanes that missed hold nothing of use.
+    #[allow(missing_docs)]
+    pub struct Surfaces<S> {
+        pub position: Vector<S>,
+        pub normal: Vector<S>,
+        /// A bound on how far rounding can put the surface from `position`, along `normal`.
+        pub clearance: Float<S>,
+        pub triangle: UInt<S>,
+        pub barycentrics: [Float<S>; 2],
+    }
+
+    /// A surface near a point, as an equation `gradient . (x - point) + excess = 0` in the
+    /// instance's own coordinates.
+    struct Tangent<S> {
+        gradient: Vector<S>,
+        excess: Float<S>,
+        /// The size of the terms that the shape's own test adds up, in the units of `excess`.
+        magnitude: Float<S>,
+        triangle: UInt<S>,
+        barycentrics: [Float<S>; 2],
+    }
+}
+
+/// The origin for a ray that leaves `position` in `direction`.
+#[inline(always)]
+pub(crate) fn step_off<S: Simd>(
+    position: Vector<S>,
+    normal: Vector<S>,
+    clearance: Float<S>,
+    direction: Vector<S>,
+) -> Vector<S> {
+    normal.mul_add(clearance.copysign(normal.dot(direction)), position)
+}
+
+impl<S: Simd> Surfaces<S> {
+    /// The origin for rays that leave on the side of `direction`, and cannot hit this point again.
+    #[inline(always)]
+    pub fn step_off(&self, direction: Vector<S>) -> Vector<S> {
+        step_off(self.position, self.normal, self.clearance, direction)
+    }
+
+    #[inline(always)]
+    pub(super) fn hit(&self, lane: usize, hits: &Hits<S>, front: Mask<S>) -> Hit {
+        Hit {
+            distance: hits.distance[lane],
+            position: self.position.lane(lane).into(),
+            normal: self.normal.lane(lane).into(),
+            front: front.bits() >> lane & 1 == 1,
+            instance: InstanceId(hits.instance[lane]),
+            triangle: self.triangle[lane],
+            barycentrics: [self.barycentrics[0][lane], self.barycentrics[1][lane]],
+            clearance: self.clearance[lane],
+        }
+    }
+}
+
+impl World {
+    /// The surfaces at the closest hits of some rays.
+    #[inline(always)]
+    pub fn surfaces<S: Simd>(&self, rays: &Rays<S>, hits: &Hits<S>) -> Surfaces<S> {
+        let found = hits.found();
+        if !found.any() {
+            return Surfaces::zeroed();
+        }
+        self.surfaces_on(&self.placements(hits.instance), rays, hits, found)
+    }
+
+    #[inline(always)]
+    pub(super) fn surfaces_on<S: Simd>(
+        &self,
+        placement: &Placement<S>,
+        rays: &Rays<S>,
+        hits: &Hits<S>,
+        live: Mask<S>,
+    ) -> Surfaces<S> {
+        let kinds = live.or_zero(placement.kind);
+        let mut position = rays.direction.mul_add(hits.distance, rays.origin);
+        let mut local = placement.to_local(position);
+        let mut tangent = on_flat(placement, local);
+
+        let is_round = kinds.has(kind::SPHERE | kind::ELLIPSOID);
+        if is_round.any() {
+            let astray = is_round
+                & placement.power(local).abs().gt(1e-3 * placement.extent.length_squared());
+            if astray.any() {
+                // From very far off, the distance is too coarse to land on a small sphere.
+                let (_, enter, leave) =
+                    placement.round_roots(local, placement.linear * rays.direction);
+                let rest = hits.part.eq(0).select(enter, leave);
+                position = (astray & rest.is_finite())
+                    .select(rays.direction.mul_add(rest, position), position);
+                local = placement.to_local(position);
+            }
+            tangent = is_round.select(on_sphere(placement, local), tangent);
+        }
+        let is_box = kinds.has(kind::BOX);
+        if is_box.any() {
+            tangent = is_box.select(on_box(placement, local, rays, hits), tangent);
+        }
+        let is_mesh = kinds.has(kind::MESH);
+        if is_mesh.any() {
+            let (mut corners, mut ids) = ([Vector::zeroed(); 3], UInt::from(0));
+            for lane in is_mesh.lanes() {
+                let (id, triangle) = self.mesh(hits.instance[lane]).triangle_at(hits.part[lane]);
+                ids[lane] = id;
+                for corner in 0..3 {
+                    corners[corner].set_lane(lane, triangle[corner]);
+                }
+            }
+            tangent = is_mesh.select(on_triangle(corners, ids, local), tangent);
+        }
+
+        // Normals go by the transpose of the inverse transform. One step along the normal then
+        // removes the error that the point gathered along the ray.
+        let gradient = placement.linear.transposed_times(tangent.gradient);
+        let per_length = 1.0 / gradient.length();
+        let normal = gradient * per_length;
+        let position = normal.mul_add(-tangent.excess * per_length, position);
+        let reach = placement.linear.abs() * (position.abs() + placement.anchor.abs());
+        let clearance =
+            (tangent.gradient.abs().dot(reach) + tangent.magnitude) * (ROUNDING * per_length);
+        Surfaces {
+            position,
+            normal,
+            clearance,
+            triangle: tangent.triangle,
+            barycentrics: tangent.barycentrics,
+        }
+    }
+}
+
+#[inline(always)]
+fn on_flat<S: Simd>(placement: &Placement<S>, local: Vector<S>) -> Tangent<S> {
+    let on_it = local + placement.extent;
+    let barycentrics = [on_it.x.clamp(0.0, 1.0), on_it.y.clamp(0.0, 1.0)];
+    Tangent {
+        gradient: Vector::new(0.0, 0.0, 1.0),
+        excess: local.z,
+        barycentrics,
+        ..Tangent::zeroed()
+    }
+}
+
+#[inline(always)]
+fn on_sphere<S: Simd>(placement: &Placement<S>, local: Vector<S>) -> Tangent<S> {
+    Tangent {
+        gradient: local + placement.extent,
+        excess: 0.5 * placement.power(local),
+        magnitude: local.abs().dot(local.abs().mul_add(0.5.into(), placement.extent.abs())),
+        ..Tangent::zeroed()
+    }
+}
+
+#[inline(always)]
+fn on_box<S: Simd>(
+    placement: &Placement<S>,
+    local: Vector<S>,
+    rays: &Rays<S>,
+    hits: &Hits<S>,
+) -> Tangent<S> {
+    // The face is that of the last slab to be entered, or the first to be left.
+    let rays = placement.localize(rays);
+    let ((enter, leave), enters) = (placement.slabs(&rays), hits.part.eq(0));
+    let rank = enters.select(enter, -leave);
+    let is_x = rank.x.ge(rank.y.max(rank.z));
+    let is_y = !is_x & rank.y.ge(rank.z);
+    let one = Float::from(1.0);
+    let axis = Vector::new(is_x.or_zero(one), is_y.or_zero(one), (!is_x & !is_y).or_zero(one));
+    let side = enters.select(-one, one).flip_by(axis.dot(rays.direction));
+    let (gradient, half_side) = (axis * side, axis.dot(placement.extent));
+    let face = axis.y.mul_add(2.0, axis.z * 4.0) + side.max(0.0);
+    Tangent {
+        gradient,
+        excess: gradient.dot(local) - half_side,
+        magnitude: half_side,
+        triangle: face.truncate(),
+        ..Tangent::zeroed()
+    }
+}
+
+#[inline(always)]
+fn on_triangle<S: Simd>(
+    [a, b, c]: [Vector<S>; 3],
+    triangle: UInt<S>,
+    local: Vector<S>,
+) -> Tangent<S> {
+    let (ab, ac, ap) = (b - a, c - a, local - a);
+    let normal = ab.cross(ac);
+    // Scaled first, since its square could overflow. A needle's may have rounded to nothing.
+    let size = normal.abs().max_component();
+    let gradient = size.gt(1e-37).select(normal * (1.0 / size), Vector::new(0.0, 0.0, 1.0));
+    let per_area = size.gt(1e-37).or_zero(1.0 / gradient.dot(normal));
+    let u = (gradient.dot(ap.cross(ac)) * per_area).clamp(0.0, 1.0);
+    let v = (gradient.dot(ab.cross(ap)) * per_area).clamp(0.0, 1.0 - u);
+    // Measured from a point of the triangle, so that a needle's poor normal does no harm.
+    let excess = gradient.dot(ap - ab.mul_add(u, ac * v));
+    let magnitude = gradient.abs().dot(a.abs()) + ab.abs().max(ac.abs()).max_component();
+    Tangent { gradient, excess, magnitude, triangle, barycentrics: [u, v] }
+}

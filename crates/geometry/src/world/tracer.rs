@@ -1,0 +1,255 @@
+//! A batch of rays through the whole world.
+
+use rayshoal_math::lanes::{Lanewise, Mask, Queue, Simd, UInt};
+
+use super::World;
+use crate::bvh::{STREAM_RAYS, Slopes, Stream, Tree};
+use crate::mesh::{MeshStream, Visits};
+use crate::placement::kind;
+use crate::ray::{Filter, Hits, Rays};
+
+/// Traces batches of rays, and keeps the memory that this needs from one batch to the next.
+///
+/// Directions must be finite and not zero, and `min_distance` not negative.
+pub struct Tracer<'a, S: Simd> {
+    world: &'a World,
+    /// The walk through the tree of instances.
+    top: Option<Box<Stream<'a>>>,
+    visits: Queue<S, Visits<S>>,
+    /// Made when a ray first enters a mesh.
+    meshes: Option<Box<MeshStream<'a>>>,
+}
+
+impl<'a, S: Simd> Tracer<'a, S> {
+    /// One for each thread.
+    pub fn new(world: &'a World) -> Self {
+        let top =
+            world.index.tree.as_ref().map(|top| Stream::new(top.tree.depth(), top.tree.bytes()));
+        Self { world, top, visits: Queue::default(), meshes: None }
+    }
+
+    /// Fills `hits` with the closest hit of each ray.
+    #[inline(always)]
+    pub fn intersect(
+        &mut self,
+        rays: &Queue<S, Rays<S>>,
+        filter: Filter<'_>,
+        hits: &mut Vec<Hits<S>>,
+    ) {
+        self.trace::<true>(rays, filter, hits);
+    }
+
+    /// Fills `hits` with just enough for [`Hits::found`] to say which rays hit anything.
+    #[inline(always)]
+    pub fn occluded(
+        &mut self,
+        rays: &Queue<S, Rays<S>>,
+        filter: Filter<'_>,
+        hits: &mut Vec<Hits<S>>,
+    ) {
+        self.trace::<false>(rays, filter, hits);
+    }
+
+    #[inline(always)]
+    pub(super) fn trace<const CLOSEST: bool>(
+        &mut self,
+        rays: &Queue<S, Rays<S>>,
+        filter: Filter<'_>,
+        hits: &mut Vec<Hits<S>>,
+    ) {
+        hits.resize(rays.blocks().len(), Hits::zeroed());
+        self.test_each_shape::<CLOSEST>(rays, filter, hits);
+        for &instance in &self.world.index.meshes {
+            self.enter_mesh(instance, rays.blocks(), hits);
+            self.trace_visits::<CLOSEST>(filter, hits);
+        }
+        if let Some(top) = &self.world.index.tree {
+            self.walk_instances::<CLOSEST>(&top.tree, rays.blocks(), filter, hits);
+        }
+    }
+
+    #[inline(never)]
+    fn test_each_shape<const CLOSEST: bool>(
+        &self,
+        rays: &Queue<S, Rays<S>>,
+        filter: Filter<'_>,
+        hits: &mut [Hits<S>],
+    ) {
+        S::enter(
+            #[inline(always)]
+            || {
+                for (block, (ray, hit)) in rays.blocks().iter().zip(hits).enumerate() {
+                    // Spare lanes get an empty range, so nothing later need know of them.
+                    let mut best = Hits {
+                        distance: rays.live(block).or_zero(ray.max_distance),
+                        ..Hits::none(ray)
+                    };
+                    match filter {
+                        None => self.world.test_shapes::<S, CLOSEST>(
+                            ray,
+                            true.into(),
+                            (None, 0.into()),
+                            &mut best,
+                        ),
+                        _ => self.world.test_shapes::<S, CLOSEST>(
+                            ray,
+                            true.into(),
+                            (filter, sources(block)),
+                            &mut best,
+                        ),
+                    }
+                    *hit = best;
+                }
+            },
+        );
+    }
+
+    /// Queues the rays that reach one mesh's box.
+    #[inline(never)]
+    fn enter_mesh(&mut self, instance: u32, rays: &[Rays<S>], hits: &[Hits<S>]) {
+        S::enter(
+            #[inline(always)]
+            || {
+                let placement = self.world.placements.row::<S>(instance);
+                let bounds = self.world.mesh(instance).bounds().padded();
+                for (block, (rays, hits)) in rays.iter().zip(hits).enumerate() {
+                    let rays = placement.localize(&Rays { max_distance: hits.distance, ..*rays });
+                    let visits = Visits { rays, source: sources(block), instance: instance.into() };
+                    self.visits.push(Slopes::of(&rays).reach(&rays, &bounds), &visits);
+                }
+            },
+        );
+    }
+
+    fn trace_visits<const CLOSEST: bool>(&mut self, filter: Filter<'_>, hits: &mut [Hits<S>]) {
+        if !self.visits.is_empty() {
+            let world = self.world;
+            let meshes = self.meshes.get_or_insert_with(|| {
+                MeshStream::new(world.index.mesh_depth, world.index.mesh_bytes)
+            });
+            meshes.trace::<S, CLOSEST>(
+                self.visits.blocks(),
+                self.visits.len(),
+                |instance| world.mesh(instance),
+                filter,
+                hits,
+            );
+            self.visits.clear();
+        }
+    }
+
+    /// Walks rays down to instances, tests those, and repeats with the rays that go on.
+    #[inline(never)]
+    fn walk_instances<const CLOSEST: bool>(
+        &mut self,
+        tree: &'a Tree,
+        rays: &[Rays<S>],
+        filter: Filter<'_>,
+        hits: &mut [Hits<S>],
+    ) {
+        let mut top = self.top.take().expect("a tracer has a stream if its world has a tree");
+        S::enter(
+            #[inline(always)]
+            || {
+                let (bounds, blocks) = (tree.bounds().padded(), STREAM_RAYS / S::LANES);
+                for start in (0..rays.len()).step_by(blocks) {
+                    top.clear();
+                    for (rays, hits) in rays.iter().zip(&*hits).skip(start).take(blocks) {
+                        let rays = Rays { max_distance: hits.distance, ..*rays };
+                        let slopes = Slopes::of(&rays);
+                        top.admit(&rays, &slopes, slopes.reach(&rays, &bounds), |_| tree);
+                    }
+                    while top.advance::<S::Eight, CLOSEST>() {
+                        let (waiting, links, count) = top.waiting();
+                        for first in (0..count).step_by(S::LANES) {
+                            let source = UInt::load(&waiting[first..]) + (start * S::LANES) as u32;
+                            let instance = UInt::load(&links[first..]) >> 2;
+                            self.meet::<CLOSEST>(
+                                source,
+                                instance,
+                                Mask::first(count - first),
+                                rays,
+                                filter,
+                                hits,
+                            );
+                        }
+                        self.trace_visits::<CLOSEST>(filter, hits);
+                        top.visit_leaves::<S::Eight, CLOSEST>(
+                            #[inline(always)]
+                            |ray, _, _, _| hits[start + ray / S::LANES].distance[ray % S::LANES],
+                        );
+                    }
+                }
+            },
+        );
+        self.top = Some(top);
+    }
+
+    /// Each lane's ray meets that lane's instance: a shape is tested, and a mesh is queued.
+    #[inline(always)]
+    fn meet<const CLOSEST: bool>(
+        &mut self,
+        source: UInt<S>,
+        instance: UInt<S>,
+        live: Mask<S>,
+        batch: &[Rays<S>],
+        filter: Filter<'_>,
+        hits: &mut [Hits<S>],
+    ) {
+        let source = live.select(source, source[0].into());
+        let mut rays = Rays::zeroed();
+        for lane in 0..S::LANES {
+            let (block, from) =
+                (source[lane] as usize / S::LANES, source[lane] as usize % S::LANES);
+            rays.copy_lane(lane, &batch[block], from);
+            rays.max_distance[lane] = hits[block].distance[from];
+        }
+        let placement = self.world.placements(instance);
+        let kinds = live.or_zero(placement.kind);
+        let is_mesh = kinds.eq(kind::MESH);
+        if is_mesh.any() {
+            self.visits
+                .push(is_mesh, &Visits { rays: placement.localize(&rays), source, instance });
+        }
+        let mut best = Hits::none(&rays);
+        for kind in [kind::SPHERE, kind::ELLIPSOID, kind::PARALLELOGRAM, kind::BOX] {
+            let lanes = kinds.eq(kind);
+            if lanes.any() {
+                best.consider::<CLOSEST>(
+                    &rays,
+                    placement.span(kind, &rays),
+                    instance,
+                    lanes,
+                    (filter, source),
+                );
+            }
+        }
+        for lane in best.found().lanes() {
+            let source = source[lane] as usize;
+            hits[source / S::LANES].copy_lane(source % S::LANES, &best, lane);
+        }
+    }
+}
+
+impl World {
+    /// Tests the shapes that are in no tree.
+    #[inline(always)]
+    pub(super) fn test_shapes<S: Simd, const CLOSEST: bool>(
+        &self,
+        rays: &Rays<S>,
+        live: Mask<S>,
+        filter: (Filter<'_>, UInt<S>),
+        best: &mut Hits<S>,
+    ) {
+        for &(instance, kind) in &self.index.shapes {
+            let span = self.placements.row::<S>(instance).span(kind, rays);
+            best.consider::<CLOSEST>(rays, span, instance.into(), live, filter);
+        }
+    }
+}
+
+/// The places in the batch of one block's rays.
+#[inline(always)]
+fn sources<S: Simd>(block: usize) -> UInt<S> {
+    UInt::lane_numbers() + (block * S::LANES) as u32
+}
