@@ -91,5 +91,6 @@ fn finish(description: Description, path: &Path, assets: Assets) -> Loaded {
 fn in_order<T: Send, E: Send>(
     results: impl IndexedParallelIterator<Item = Result<T, E>>,
 ) -> Result<Vec<T>, E> {
-    results.collect::<Vec<_>>().into_iter().collect()
+    // The tasks differ much in cost, so each must be free to move to an idle thread.
+    results.with_max_len(1).collect::<Vec<_>>().into_iter().collect()
 }

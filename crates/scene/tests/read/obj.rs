@@ -133,7 +133,6 @@ fn mistakes_name_their_line_and_cause() {
     ] {
         folder.assert_refused("a.obj", &format!("{TRIANGLE}{lines}\n"), cause);
     }
-    folder.assert_refused("a.obj", "§", "no faces");
 }
 
 #[test]

@@ -65,6 +65,13 @@ fn what_is_not_a_readable_scene_is_refused_by_name() {
 }
 
 #[test]
+fn empty_files_are_refused() {
+    for (name, cause) in [("a.ron", "is empty"), ("a.obj", "no faces"), ("a.pov", "no objects")] {
+        Folder::new().assert_refused(name, "§", cause);
+    }
+}
+
+#[test]
 fn an_error_shows_its_line_and_cuts_a_long_one() {
     let message = |text: &str| read::parse_ron(text, "a.ron".as_ref()).unwrap_err().to_string();
     let expected = "\

@@ -58,7 +58,11 @@ impl Library {
             Some(entry) => super::mapping::material(&entry, assets),
             None => Substance::Diffuse { albedo: GREY.into() }.into(),
         };
-        self.0.into_par_iter().map(|(name, entry)| (name, Arc::new(material(entry)))).collect()
+        self.0
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|(name, entry)| (name, Arc::new(material(entry))))
+            .collect()
     }
 }
 

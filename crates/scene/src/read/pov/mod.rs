@@ -43,6 +43,9 @@ pub(super) fn read(
     while !tokens.peek().is_empty() {
         parser.statement(&mut tokens)?;
     }
+    if parser.keywords.is_empty() {
+        return Err(tokens.error(tokens.peek(), "the file ends with no objects"));
+    }
     let Parser { mut scene, left_handed, keywords, .. } = parser;
     scene.check().map_err(|mut flaw| match flaw.place[..] {
         [_, Step::Index(object), ..] => {

@@ -49,6 +49,9 @@ fn describe(code: &Code, rest: &str) -> String {
             "names need straight double quotes: \"name\"".into()
         }
         _ if rest.starts_with('#') => "comments start with `//`".into(),
+        Code::ExpectedNamedStructLike("Scene") if rest.is_empty() => {
+            "the file is empty; a scene starts with `Scene(`".into()
+        }
         Code::ExpectedString => "expected a name in double quotes".into(),
         Code::ExpectedFloat => "expected a number".into(),
         Code::ExpectedStructLikeEnd if !rest.is_empty() => {
