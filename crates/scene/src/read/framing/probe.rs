@@ -1,28 +1,28 @@
-//! A rough stand-in for a model, to feel out its shape with a few thousand rays.
+//! A stand-in for a model, to feel out its shape with rays.
 
+use rayshoal_geometry::{Mesh, Preset, Ray, World};
 use rayshoal_math::{DVec3, Transform};
 
 use crate::description::Model;
 
-/// Walls, floors and furniture are among this many of a model's largest triangles.
-const LARGEST: usize = 2048;
-/// How many triangles stand for where a model's detail is.
-const SPECKS: usize = 2048;
+/// Walls and furniture are among this many of a model's largest triangles, and a tree over so few
+/// is soon built.
+const LARGEST: usize = 1 << 17;
 
 pub struct Probe {
-    /// A corner and two edges.
-    triangles: Vec<[DVec3; 3]>,
-    /// Corners of triangles picked evenly by index, so they crowd where the modeller took care.
-    pub specks: Vec<DVec3>,
+    /// Measured from `min` in lengths of `unit`, so that any model suits `f32`.
+    world: World,
+    unit: f64,
     /// The box around all triangles.
-    pub min: DVec3,
-    pub max: DVec3,
+    min: DVec3,
+    max: DVec3,
 }
 
 #[derive(Clone, Copy)]
 pub struct Hit {
     pub distance: f64,
     pub front: bool,
+    pub normal: DVec3,
 }
 
 /// The vertices that triangles use, in the world.
@@ -33,30 +33,34 @@ pub fn points<'a>(model: &'a Model, placed: &'a Transform) -> impl Iterator<Item
     positions.map(|(position, _)| placed.point(position.map(f64::from)))
 }
 
+fn narrowed(vector: DVec3) -> [f32; 3] {
+    vector.as_array().map(|part| part as f32)
+}
+
 impl Probe {
     /// `placed` takes the model's positions to the world.
     pub fn new(model: &Model, placed: &Transform) -> Self {
-        let local = |vertex: u32| DVec3::from(model.positions[vertex as usize].map(f64::from));
-        let edges = |triangle: &[u32; 3]| {
-            let [a, b, c] = triangle.map(local);
-            [a, b - a, c - a]
-        };
-        let area = |[_, u, v]: [DVec3; 3]| u.cross(v).mag() as f32;
-        let mut by_area: Vec<(f32, u32)> =
-            model.triangles.iter().map(edges).map(area).zip(0..).collect();
-        if by_area.len() > LARGEST {
-            by_area.select_nth_unstable_by(LARGEST, |a, b| b.0.total_cmp(&a.0));
-        }
-        let triangles = by_area.iter().take(LARGEST).map(|&(_, index)| {
-            let [corner, u, v] = edges(&model.triangles[index as usize]);
-            [placed.point(corner), placed.vector(u), placed.vector(v)]
-        });
-        let sampled = model.triangles.iter().step_by(model.triangles.len().div_ceil(SPECKS));
         let nothing = (DVec3::broadcast(f64::MAX), DVec3::broadcast(f64::MIN));
         let (min, max) = points(model, placed)
             .fold(nothing, |(min, max), p| (min.min_by_component(p), max.max_by_component(p)));
-        let specks = sampled.map(|triangle| placed.point(local(triangle[0]))).collect();
-        Self { triangles: triangles.collect(), specks, min, max }
+        let unit = (max - min).mag().max(f64::MIN_POSITIVE);
+
+        let corners = |triangle: &[u32; 3]| {
+            triangle.map(|vertex| DVec3::from(model.positions[vertex as usize].map(f64::from)))
+        };
+        let area = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a).mag() as f32;
+        let mut by_area: Vec<(f32, u32)> =
+            model.triangles.iter().map(corners).map(area).zip(0..).collect();
+        if by_area.len() > LARGEST {
+            by_area.select_nth_unstable_by(LARGEST, |a, b| b.0.total_cmp(&a.0));
+            by_area.truncate(LARGEST);
+        }
+        let kept = by_area.iter().flat_map(|&(_, index)| corners(&model.triangles[index as usize]));
+        let positions: Vec<_> = kept.map(|it| narrowed((placed.point(it) - min) / unit)).collect();
+        let triangles: Vec<_> =
+            (0..by_area.len() as u32).map(|it| [0, 1, 2].map(|at| 3 * it + at)).collect();
+        let mesh = Mesh::with_preset(&positions, &triangles, Preset::QuickToBuild);
+        Self { world: mesh.expect("the corners lie in the unit cube").into(), unit, min, max }
     }
 
     pub fn size(&self) -> DVec3 {
@@ -68,16 +72,13 @@ impl Probe {
         self.min + self.size() * shares.into()
     }
 
-    /// The nearest hit, by Möller and Trumbore's test.
     pub fn cast(&self, from: DVec3, direction: DVec3) -> Option<Hit> {
-        let hits = self.triangles.iter().filter_map(|&[corner, u, v]| {
-            let (offset, across) = (from - corner, direction.cross(v));
-            let (determinant, along) = (u.dot(across), offset.cross(u));
-            let [a, b, distance] =
-                [offset.dot(across), direction.dot(along), v.dot(along)].map(|it| it / determinant);
-            let inside = a.min(b) >= -1e-9 && a + b <= 1.0 + 1e-9 && distance > 0.0;
-            inside.then_some(Hit { distance, front: determinant > 0.0 })
-        });
-        hits.min_by(|a, b| a.distance.total_cmp(&b.distance))
+        let ray =
+            Ray::new(narrowed((from - self.min) / self.unit), narrowed(direction.normalized()));
+        self.world.intersect(&ray).map(|hit| Hit {
+            distance: f64::from(hit.distance) * self.unit,
+            front: hit.front,
+            normal: hit.normal.map(f64::from).into(),
+        })
     }
 }

@@ -8,7 +8,10 @@ use rayshoal_math::DVec3;
 use super::probe::Probe;
 use crate::description::Camera;
 
-const RAYS: usize = 48;
+/// Rays that feel out the space around a point.
+const RAYS: usize = 256;
+/// Compass directions that a camera may face.
+const HEADINGS: u32 = 24;
 
 /// A place with walls on most sides, and much space between them.
 pub struct Room<'a> {
@@ -30,7 +33,7 @@ impl<'a> Room<'a> {
             places.filter_map(|it| Some((it, space_around(probe, it, lit)?))).collect();
         let (heart, space) = spaces.into_iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
         let size = probe.size();
-        let roomy = space > 0.1 * size.x * size.y * size.z;
+        let roomy = 6.0 * space > size.x * size.y * size.z;
         roomy.then(|| Self { probe, heart, radius: (0.75 * space / PI).cbrt() })
     }
 
@@ -48,35 +51,49 @@ impl<'a> Room<'a> {
         })
     }
 
-    /// Stands near a wall at about eye height, and looks level at as much detail as it can.
+    /// The best level view from near a wall, at about eye height.
     pub fn view_from_within(&self, fov: f64) -> Camera {
         let reach = |from, way| self.probe.cast(from, way).map_or(self.radius, |hit| hit.distance);
+        let heading = |step: u32| {
+            let (sin, cos) = (TAU * f64::from(step) / f64::from(HEADINGS)).sin_cos();
+            DVec3::new(-sin, 0.0, -cos)
+        };
         let up = DVec3::unit_y();
         let (below, above) = (reach(self.heart, -up), reach(self.heart, up));
-        let height = (0.5 * (below + above)).min(0.6 * self.radius);
-        let middle = self.heart + up * (height - below);
-        let views: Vec<_> = (0..16)
-            .into_par_iter()
-            .map(|step| {
-                let (sin, cos) = (TAU * f64::from(step) / 16.0).sin_cos();
-                let way = DVec3::new(-sin, 0.0, -cos);
-                let eye = middle - way * 0.85 * reach(middle, -way);
-                let depth = reach(eye, way);
-                let in_sight = |speck: &&DVec3| {
-                    let towards = **speck - eye;
-                    towards.normalized().dot(way) > 0.8
-                        && self.probe.cast(eye, towards).is_none_or(|hit| hit.distance > 0.95)
-                };
-                let detail = self.probe.specks.iter().step_by(8).filter(in_sight).count();
-                (depth * (1 + detail) as f64, Camera::new(eye, eye + way * depth, fov))
-            })
-            .collect();
-        views
-            .into_iter()
-            .reduce(|best, view| if view.0 > best.0 { view } else { best })
-            .unwrap_or_default()
-            .1
+        let middle = self.heart + up * ((0.5 * (below + above)).min(0.45 * self.radius) - below);
+        let view = |index: u32| {
+            let back = -heading(index / 3);
+            let eye = middle + back * 0.85 * reach(middle, back);
+            let way = heading(index / 3 + HEADINGS - 1 + index % 3);
+            (interest(self.probe, eye, way, fov), Camera::new(eye, eye + way * self.radius, fov))
+        };
+        let views = (0..3 * HEADINGS).into_par_iter().map(view);
+        views.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
     }
+}
+
+/// How much there is to see: the edges in a small picture, times its typical depth.
+fn interest(probe: &Probe, eye: DVec3, way: DVec3, fov: f64) -> f64 {
+    const COLUMNS: i32 = 32;
+    const ROWS: i32 = 24;
+    let pitch = 2.0 * (fov / 2.0).to_radians().tan() / f64::from(ROWS);
+    let (up, right) = (DVec3::unit_y() * pitch, way.cross(DVec3::unit_y()) * pitch);
+    let (mut edges, mut depths) = (1.0, Vec::new());
+    for row in -ROWS / 2..=ROWS / 2 {
+        let mut last = None::<DVec3>;
+        for column in -COLUMNS / 2..=COLUMNS / 2 {
+            let Some(hit) = probe.cast(eye, way + up * f64::from(row) + right * f64::from(column))
+            else {
+                continue;
+            };
+            edges += f64::from(last.is_some_and(|last| last.dot(hit.normal).abs() < 0.95));
+            last = Some(hit.normal);
+            depths.push(hit.distance);
+        }
+    }
+    // The nearer quarter counts, so that a pillar in front of the lens spoils a view.
+    depths.sort_unstable_by(f64::total_cmp);
+    edges * depths.get(depths.len() / 4).unwrap_or(&0.0)
 }
 
 /// The volume in sight of `place`, if it seems to be in a room.
