@@ -13,6 +13,38 @@ pub struct Material {
     pub relief: Option<Relief>,
 }
 
+impl Material {
+    /// The radiance that it gives off and whether its back does too, if it glows at all.
+    pub fn emission(&self) -> Option<(&Paint, bool)> {
+        let emission = match &self.substance {
+            Substance::Emissive { radiance, one_sided } => (radiance, !one_sided),
+            Substance::Principled(principled) => (&principled.emission, true),
+            _ => return None,
+        };
+        (emission.0.solid() != Some(Color::BLACK)).then_some(emission)
+    }
+
+    /// Whether some rays pass straight through it.
+    pub fn has_holes(&self) -> bool {
+        self.opacity.solid().is_none_or(|opacity| opacity != Color::WHITE)
+    }
+
+    /// Whether anything about it depends on texture coordinates.
+    pub fn has_patterns(&self) -> bool {
+        let paints: &[&Paint] = match &self.substance {
+            Substance::Diffuse { albedo: paint }
+            | Substance::Emissive { radiance: paint, .. }
+            | Substance::Mirror { albedo: paint }
+            | Substance::Metal { f0: paint }
+            | Substance::RoughMetal { f0: paint, .. } => &[paint],
+            Substance::Glass { tint, roughness, .. } => &[tint, roughness],
+            Substance::Phong(phong) => &[&phong.diffuse, &phong.specular, &phong.reflection],
+            Substance::Principled(p) => &[&p.color, &p.metallic, &p.roughness, &p.emission],
+        };
+        self.relief.is_some() || paints.iter().chain([&&self.opacity]).any(|paint| paint.solid().is_none())
+    }
+}
+
 impl From<Substance> for Material {
     fn from(substance: Substance) -> Self {
         Self { substance, opacity: 1.0.into(), relief: None }

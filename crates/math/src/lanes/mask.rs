@@ -68,6 +68,12 @@ impl<S: Simd> Mask<S> {
     }
 }
 
+impl<S: Simd> std::fmt::Debug for Mask<S> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_set().entries(self.lanes()).finish()
+    }
+}
+
 impl<S: Simd> From<bool> for Mask<S> {
     #[inline(always)]
     fn from(value: bool) -> Self {

@@ -1,0 +1,116 @@
+//! Reading paints, textures and reliefs at a point.
+
+use std::sync::LazyLock;
+
+use rayshoal_math::{Color, Vec3};
+
+use crate::{Bitmap, Channel, Paint, Relief, Texels, Texture};
+
+static FROM_SRGB: LazyLock<[f32; 256]> = LazyLock::new(|| {
+    std::array::from_fn(|level| match level as f32 / 255.0 {
+        dark @ ..=0.04045 => dark / 12.92,
+        light => ((light + 0.055) / 1.055).powf(2.4),
+    })
+});
+
+impl Bitmap {
+    /// One texel, counted from the top left. What is negative or not a number reads as zero.
+    #[inline(always)]
+    pub fn texel(&self, x: u32, y: u32, channel: Channel) -> Color {
+        let index = y as usize * self.width as usize + x as usize;
+        let [r, g, b, alpha] = match &self.texels {
+            Texels::Bytes(texels) if channel == Channel::Color => {
+                let ([r, g, b, _], linear) = (texels[index], &*FROM_SRGB);
+                [linear[usize::from(r)], linear[usize::from(g)], linear[usize::from(b)], 1.0]
+            }
+            Texels::Bytes(texels) => texels[index].map(|level| f32::from(level) / 255.0),
+            Texels::Floats(texels) => texels[index].map(|value| if value > 0.0 { value.min(1e20) } else { 0.0 }),
+        };
+        if channel == Channel::Alpha { Color::grey(alpha) } else { Color::new(r, g, b) }
+    }
+
+    /// The blend of the four texels around a point, given in texels from the top left corner and
+    /// within the picture. Past the last texel's centre it blends towards the first.
+    #[inline(always)]
+    pub fn bilinear(&self, x: f32, y: f32, channel: Channel) -> Color {
+        let neighbours = |place: f32, size: u32| {
+            let after = ((place + 0.5) as u32).min(size);
+            let share = place + 0.5 - after as f32;
+            (if after == 0 { size - 1 } else { after - 1 }, if after == size { 0 } else { after }, share)
+        };
+        let ((left, right, across), (top, bottom, down)) = (neighbours(x, self.width), neighbours(y, self.height));
+        let upper = self.texel(left, top, channel) * (1.0 - across) + self.texel(right, top, channel) * across;
+        let lower = self.texel(left, bottom, channel) * (1.0 - across) + self.texel(right, bottom, channel) * across;
+        upper * (1.0 - down) + lower * down
+    }
+}
+
+impl Texture {
+    #[inline(always)]
+    fn at(&self, [u, v]: [f32; 2]) -> Color {
+        self.on_picture(u * self.scale[0] + self.offset[0], v * self.scale[1] + self.offset[1])
+    }
+
+    #[inline(always)]
+    fn on_picture(&self, s: f32, t: f32) -> Color {
+        let (x, y) = (s - s.floor(), t.ceil() - t);
+        self.bitmap.bilinear(x * self.bitmap.width as f32, y * self.bitmap.height as f32, self.channel) * self.factor
+    }
+}
+
+impl Paint {
+    /// The colour at some texture coordinates.
+    #[inline(always)]
+    pub fn at(&self, uv: [f32; 2]) -> Color {
+        match self {
+            Self::Solid(color) => *color,
+            Self::Checker { colors, scale } => {
+                let [u, v] = uv.map(|c| (c * scale).floor() as i64);
+                colors[((u ^ v) & 1) as usize]
+            }
+            Self::Texture(texture) => texture.at(uv),
+        }
+    }
+
+    /// The colour, if it is the same everywhere.
+    pub fn solid(&self) -> Option<Color> {
+        if let Self::Solid(color) = self { Some(*color) } else { None }
+    }
+
+    /// About the mean colour, from a grid of points.
+    pub fn rough_mean(&self) -> Color {
+        match self {
+            Self::Solid(color) => *color,
+            Self::Checker { colors, .. } => (colors[0] + colors[1]) * 0.5,
+            Self::Texture(texture) => {
+                let grid = (0..1024).map(|i| texture.on_picture((i as f32 + 0.5) / 1024.0, i as f32 * 0.618_034));
+                grid.fold(Color::BLACK, |sum, color| sum + color) * (1.0 / 1024.0)
+            }
+        }
+    }
+}
+
+impl Relief {
+    /// The tilted normal, not of unit length, in a frame of the directions of rising u and v and the
+    /// surface's normal.
+    pub fn normal(&self, uv: [f32; 2]) -> Vec3 {
+        match self {
+            Self::Normals { map, strength } => {
+                let Color { r, g, b } = map.at(uv).map(|c| 2.0 * c - 1.0);
+                Vec3::new(r * strength, g * strength, b.max(1e-3))
+            }
+            Self::Bumps { map, strength } => {
+                let sizes = [map.bitmap.width, map.bitmap.height];
+                let [du, dv] = [0, 1].map(|axis| {
+                    let height = |texels: f32| {
+                        let mut uv = uv;
+                        uv[axis] += texels / (sizes[axis] as f32 * map.scale[axis].abs().max(1e-6));
+                        map.at(uv).mean()
+                    };
+                    (height(0.5) - height(-0.5)) * strength
+                });
+                Vec3::new(-du, -dv, 1.0)
+            }
+        }
+    }
+}
