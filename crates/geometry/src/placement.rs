@@ -45,20 +45,22 @@ impl Placement<Baseline> {
         Self::new(kind::MESH, transform.linear.inversed(), transform.translation, DVec3::zero())
     }
 
+    /// The `linear` of a sphere under `transform`. Its determinant is 1 or -1.
+    pub fn sphere_from_world(transform: &Transform) -> DMat3 {
+        let inverse = transform.linear.inversed() * transform.size();
+        let gram = inverse.transposed() * inverse;
+        let is_round = (0..3).all(|i| (gram.cols[i] - DMat3::identity().cols[i]).mag() < 1e-9);
+        if is_round { DMat3::identity() } else { inverse }
+    }
+
     pub(crate) fn of_shape(shape: &Shape, transform: &Transform) -> Self {
         // Dividing out the transform's size keeps every length near the world's.
-        let size = transform.linear.determinant().abs().cbrt();
+        let size = transform.size();
         let inverse = transform.linear.inversed() * size;
         match *shape {
             Shape::Sphere { center, radius } => {
-                let gram = inverse.transposed() * inverse;
-                let is_round =
-                    (0..3).all(|i| (gram.cols[i] - DMat3::identity().cols[i]).mag() < 1e-9);
-                let (kind, linear) = if is_round {
-                    (kind::SPHERE, DMat3::identity())
-                } else {
-                    (kind::ELLIPSOID, inverse)
-                };
+                let linear = Self::sphere_from_world(transform);
+                let kind = if linear == DMat3::identity() { kind::SPHERE } else { kind::ELLIPSOID };
                 let center = transform.point(center);
                 let inward = if center.mag() > 0.0 { -center } else { DVec3::unit_y() };
                 let arm = inward * (radius * size / (linear * inward).mag());

@@ -1,1 +1,17 @@
 //! The light transport algorithms and the parallel render loop of rayshoal.
+//!
+//! A [`Renderer`] cuts a film's tiles into waves of camera rays, and hands each wave to the
+//! scene's integrator. To see how light is followed, start at `path.rs`.
+
+mod guides;
+mod log;
+mod path;
+mod render;
+mod vertex;
+mod wave;
+mod whitted;
+mod worker;
+
+pub use guides::Layer;
+pub use log::{Bounce, Landing, PathLog};
+pub use render::{Renderer, Statistics};

@@ -24,7 +24,9 @@ impl Bitmap {
                 [linear[usize::from(r)], linear[usize::from(g)], linear[usize::from(b)], 1.0]
             }
             Texels::Bytes(texels) => texels[index].map(|level| f32::from(level) / 255.0),
-            Texels::Floats(texels) => texels[index].map(|value| if value > 0.0 { value.min(1e20) } else { 0.0 }),
+            Texels::Floats(texels) => {
+                texels[index].map(|value| if value > 0.0 { value.min(1e20) } else { 0.0 })
+            }
         };
         if channel == Channel::Alpha { Color::grey(alpha) } else { Color::new(r, g, b) }
     }
@@ -36,11 +38,18 @@ impl Bitmap {
         let neighbours = |place: f32, size: u32| {
             let after = ((place + 0.5) as u32).min(size);
             let share = place + 0.5 - after as f32;
-            (if after == 0 { size - 1 } else { after - 1 }, if after == size { 0 } else { after }, share)
+            (
+                if after == 0 { size - 1 } else { after - 1 },
+                if after == size { 0 } else { after },
+                share,
+            )
         };
-        let ((left, right, across), (top, bottom, down)) = (neighbours(x, self.width), neighbours(y, self.height));
-        let upper = self.texel(left, top, channel) * (1.0 - across) + self.texel(right, top, channel) * across;
-        let lower = self.texel(left, bottom, channel) * (1.0 - across) + self.texel(right, bottom, channel) * across;
+        let ((left, right, across), (top, bottom, down)) =
+            (neighbours(x, self.width), neighbours(y, self.height));
+        let upper = self.texel(left, top, channel) * (1.0 - across)
+            + self.texel(right, top, channel) * across;
+        let lower = self.texel(left, bottom, channel) * (1.0 - across)
+            + self.texel(right, bottom, channel) * across;
         upper * (1.0 - down) + lower * down
     }
 }
@@ -54,7 +63,11 @@ impl Texture {
     #[inline(always)]
     fn on_picture(&self, s: f32, t: f32) -> Color {
         let (x, y) = (s - s.floor(), t.ceil() - t);
-        self.bitmap.bilinear(x * self.bitmap.width as f32, y * self.bitmap.height as f32, self.channel) * self.factor
+        self.bitmap.bilinear(
+            x * self.bitmap.width as f32,
+            y * self.bitmap.height as f32,
+            self.channel,
+        ) * self.factor
     }
 }
 
@@ -83,7 +96,8 @@ impl Paint {
             Self::Solid(color) => *color,
             Self::Checker { colors, .. } => (colors[0] + colors[1]) * 0.5,
             Self::Texture(texture) => {
-                let grid = (0..1024).map(|i| texture.on_picture((i as f32 + 0.5) / 1024.0, i as f32 * 0.618_034));
+                let grid = (0..1024)
+                    .map(|i| texture.on_picture((i as f32 + 0.5) / 1024.0, i as f32 * 0.618_034));
                 grid.fold(Color::BLACK, |sum, color| sum + color) * (1.0 / 1024.0)
             }
         }

@@ -41,7 +41,8 @@ impl Material {
             Substance::Phong(phong) => &[&phong.diffuse, &phong.specular, &phong.reflection],
             Substance::Principled(p) => &[&p.color, &p.metallic, &p.roughness, &p.emission],
         };
-        self.relief.is_some() || paints.iter().chain([&&self.opacity]).any(|paint| paint.solid().is_none())
+        self.relief.is_some()
+            || paints.iter().chain([&&self.opacity]).any(|paint| paint.solid().is_none())
     }
 }
 

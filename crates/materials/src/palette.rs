@@ -22,7 +22,8 @@ pub enum Kind {
 
 impl Kind {
     /// In the order of their discriminants.
-    pub const ALL: [Self; 6] = [Self::Diffuse, Self::Mirror, Self::RoughMetal, Self::Glass, Self::Phong, Self::Principled];
+    pub const ALL: [Self; 6] =
+        [Self::Diffuse, Self::Mirror, Self::RoughMetal, Self::Glass, Self::Phong, Self::Principled];
 
     const fn bit(self) -> u32 {
         1 << self as u32
@@ -176,7 +177,12 @@ impl Palette {
         let is_used = |kind: &Kind| self.kinds.contains(kind) || flags & kind.bit() != 0;
         self.kinds = Kind::ALL.into_iter().filter(is_used).collect();
         self.materials.push(Arc::clone(material));
-        self.traits.push(Traits { flags: flags.into(), ior: ior.into(), exponent: exponent.into(), specular: specular.into() })
+        self.traits.push(Traits {
+            flags: flags.into(),
+            ior: ior.into(),
+            exponent: exponent.into(),
+            specular: specular.into(),
+        })
     }
 
     /// The materials, by number.
@@ -189,6 +195,11 @@ impl Palette {
     #[inline(always)]
     pub fn kinds(&self) -> &[Kind] {
         &self.kinds
+    }
+
+    /// The kind of one material, unless it only glows.
+    pub fn kind(&self, material: u32) -> Option<Kind> {
+        Kind::ALL.into_iter().find(|&kind| self.traits.row::<Baseline>(material).is(kind).any())
     }
 
     /// The traits of each lane's material.
@@ -218,11 +229,21 @@ impl Palette {
         }
         let Traits { flags, exponent, specular, .. } = self.traits(spot.material);
         match kind {
-            Kind::Diffuse | Kind::Mirror => AnyBsdf::Mirror(bsdf::Mirror { f0: self.color(spot), is_metal: flags.has(IS_METAL) }),
-            Kind::RoughMetal => AnyBsdf::RoughMetal(bsdf::RoughMetal { f0: self.color(spot), exponent }),
+            Kind::Diffuse | Kind::Mirror => AnyBsdf::Mirror(bsdf::Mirror {
+                f0: self.color(spot),
+                is_metal: flags.has(IS_METAL),
+            }),
+            Kind::RoughMetal => {
+                AnyBsdf::RoughMetal(bsdf::RoughMetal { f0: self.color(spot), exponent })
+            }
             Kind::Glass => {
                 let roughness = self.share(Slot::Roughness, spot).mean();
-                AnyBsdf::Glass(bsdf::Glass::new(eta, flags.has(IS_EXACT), self.color(spot), roughness))
+                AnyBsdf::Glass(bsdf::Glass::new(
+                    eta,
+                    flags.has(IS_EXACT),
+                    self.color(spot),
+                    roughness,
+                ))
             }
             Kind::Phong => {
                 let diffuse = self.paint(Slot::Color, spot);
@@ -233,13 +254,21 @@ impl Palette {
                     reflection: self.paint(Slot::Reflection, spot),
                     transmission: self.paint(Slot::Transmission, spot),
                     eta,
-                    ambient: flags.has(HAS_OWN_AMBIENT).select(self.paint(Slot::Ambient, spot), diffuse),
+                    ambient: flags
+                        .has(HAS_OWN_AMBIENT)
+                        .select(self.paint(Slot::Ambient, spot), diffuse),
                 })
             }
             Kind::Principled => {
-                let (metallic, roughness) = (self.share(Slot::Metallic, spot), self.share(Slot::Roughness, spot));
+                let (metallic, roughness) =
+                    (self.share(Slot::Metallic, spot), self.share(Slot::Roughness, spot));
                 let metallic = (metallic.sum() / 3.0).min(1.0);
-                AnyBsdf::Principled(bsdf::Principled::new(self.color(spot), metallic, roughness.mean(), specular))
+                AnyBsdf::Principled(bsdf::Principled::new(
+                    self.color(spot),
+                    metallic,
+                    roughness.mean(),
+                    specular,
+                ))
             }
         }
     }
@@ -262,7 +291,10 @@ impl Palette {
             #[inline(always)]
             || {
                 for lane in (!row.pattern.eq(0)).lanes() {
-                    row.solid.set_lane(lane, self.patterns[row.pattern[lane] as usize - 1].at([u[lane], v[lane]]));
+                    row.solid.set_lane(
+                        lane,
+                        self.patterns[row.pattern[lane] as usize - 1].at([u[lane], v[lane]]),
+                    );
                 }
                 row.solid
             },

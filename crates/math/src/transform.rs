@@ -77,6 +77,11 @@ impl Transform {
         self.linear.inversed().transposed() * normal.into()
     }
 
+    /// The factor by which it scales lengths, on geometric average.
+    pub fn size(&self) -> f64 {
+        self.linear.determinant().abs().cbrt()
+    }
+
     /// Whether left and right hands change places.
     pub fn mirrors(&self) -> bool {
         self.linear.determinant() < 0.0

@@ -36,12 +36,12 @@ impl World {
     ///
     /// If the slices differ in length.
     pub fn intersect_batch(&self, rays: &[Ray], hits: &mut [Option<Hit>]) {
-        self.batch(rays, None, hits);
+        self.first_of_each(rays, None, hits);
     }
 
     /// [`World::occluded`] for each ray. See [`World::intersect_batch`].
     pub fn occluded_batch(&self, rays: &[Ray], occluded: &mut [bool]) {
-        self.batch(rays, None, occluded);
+        self.any_of_each(rays, None, occluded);
     }
 
     /// The first surface that `accept` says yes to: for cut-outs, masks and one-sided surfaces.
@@ -65,7 +65,7 @@ impl World {
         hits: &mut [Option<Hit>],
         accept: impl Fn(&Candidate) -> bool,
     ) {
-        self.batch(rays, Some(&accept), hits);
+        self.first_of_each(rays, Some(&accept), hits);
     }
 
     /// [`World::occluded_filtered`] for each ray. See [`World::intersect_batch`].
@@ -75,7 +75,7 @@ impl World {
         occluded: &mut [bool],
         accept: impl Fn(&Candidate) -> bool,
     ) {
-        self.batch(rays, Some(&accept), occluded);
+        self.any_of_each(rays, Some(&accept), occluded);
     }
 
     /// Replaces the contents of `hits` with every surface along a ray, nearest first.
@@ -107,12 +107,24 @@ impl World {
         steps
     }
 
+    // These four are not generic, so that the kernels are compiled here and not in each caller's crate.
+
     fn first(&self, ray: &Ray, filter: Filter<'_>, steps: &mut u32) -> Option<Hit> {
         self.level.run(First(self, ray, filter, steps))
     }
 
     fn any(&self, ray: &Ray, filter: Filter<'_>) -> bool {
         self.level.run(Any(self, ray, filter))
+    }
+
+    #[inline(never)]
+    fn first_of_each(&self, rays: &[Ray], filter: Filter<'_>, hits: &mut [Option<Hit>]) {
+        self.batch(rays, filter, hits);
+    }
+
+    #[inline(never)]
+    fn any_of_each(&self, rays: &[Ray], filter: Filter<'_>, occluded: &mut [bool]) {
+        self.batch(rays, filter, occluded);
     }
 
     fn batch<A: Answer>(&self, rays: &[Ray], filter: Filter<'_>, answers: &mut [A]) {

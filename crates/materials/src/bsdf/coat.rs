@@ -64,7 +64,8 @@ impl Kernel for Integrate {
             let mut mean = [0.0; 2];
             for first in (0..SIDE).step_by(S::LANES) {
                 let root = (UInt::<S>::lane_numbers() + first as u32).to_float() * step;
-                let sums = integrate(Ggx::new((row as f32 * step).into()), root.squared().max(1e-4));
+                let sums =
+                    integrate(Ggx::new((row as f32 * step).into()), root.squared().max(1e-4));
                 for (lane, which) in (0..S::LANES).flat_map(|lane| [(lane, 0), (lane, 1)]) {
                     tables.by_angle.push(sums[which][lane].to_bits());
                     // The trapezoid rule for 2 cos d(cos), which is 4 root^3 d(root).

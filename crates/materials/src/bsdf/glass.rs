@@ -29,7 +29,10 @@ impl<S: Simd> Glass<S> {
 
     #[inline(always)]
     fn reflectance(&self, cos_theta: Float<S>) -> Float<S> {
-        self.is_exact.select(fresnel::dielectric(cos_theta, self.eta), fresnel::dielectric_schlick(cos_theta, self.eta))
+        self.is_exact.select(
+            fresnel::dielectric(cos_theta, self.eta),
+            fresnel::dielectric_schlick(cos_theta, self.eta),
+        )
     }
 
     #[inline(always)]
@@ -46,7 +49,9 @@ impl<S: Simd> Glass<S> {
             return sharp;
         }
         let unmasked = (reflects ^ wi.z.lt(0.0)).or_zero(self.ggx.unmasked(wi));
-        self.ggx.is_rough.select(Sample { wi, weight: sharp.weight * unmasked, pdf: self.pdf(wo, wi, h) }, sharp)
+        self.ggx
+            .is_rough
+            .select(Sample { wi, weight: sharp.weight * unmasked, pdf: self.pdf(wo, wi, h) }, sharp)
     }
 
     #[inline(always)]
@@ -72,7 +77,10 @@ impl<S: Simd> Bsdf<S> for Glass<S> {
         let reflects = wi.z.gt(0.0);
         let h = wi.mul_add(reflects.select(1.0.into(), self.eta), wo).normalized();
         let pdf = self.ggx.is_rough.or_zero(self.pdf(wo, wi, h.flip_by(h.z)));
-        Evaluation { value: reflects.select(Rgb::splat(1.0), self.tint) * (pdf * self.ggx.unmasked(wi)), pdf }
+        Evaluation {
+            value: reflects.select(Rgb::splat(1.0), self.tint) * (pdf * self.ggx.unmasked(wi)),
+            pdf,
+        }
     }
 
     #[inline(always)]

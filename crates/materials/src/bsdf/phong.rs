@@ -43,8 +43,11 @@ impl<S: Simd> Bsdf<S> for Phong<S> {
 
         let [reflected, refracted] = self.branches(wo, u);
         let mut sharp = (total - choice).lt(refracted.weight.sum()).select(refracted, reflected);
-        sharp.weight = sharp.weight.is_lit().or_zero(sharp.weight * (scale * total / sharp.weight.sum()));
-        choice.lt((self.diffuse + self.specular).sum()).select(Sample::spread(wi, self.eval(wo, wi)), sharp)
+        sharp.weight =
+            sharp.weight.is_lit().or_zero(sharp.weight * (scale * total / sharp.weight.sum()));
+        choice
+            .lt((self.diffuse + self.specular).sum())
+            .select(Sample::spread(wi, self.eval(wo, wi)), sharp)
     }
 
     #[inline(always)]

@@ -66,17 +66,26 @@ impl<S: Simd> Principled<S> {
     }
 
     #[inline(always)]
-    fn eval_with(&self, (base, coat_chance): (Rgb<S>, Float<S>), wo: Vector<S>, wi: Vector<S>) -> Evaluation<S> {
+    fn eval_with(
+        &self,
+        (base, coat_chance): (Rgb<S>, Float<S>),
+        wo: Vector<S>,
+        wi: Vector<S>,
+    ) -> Evaluation<S> {
         let h = (wo + wi).normalized();
         let coat_pdf = self.ggx.is_rough.or_zero(self.ggx.visible_pdf(wo, h) / (4.0 * wo.dot(h)));
         let base_pdf = warp::cosine_pdf(wi.z);
         let mut value = self.reflected(wo, wi, h) * coat_pdf;
         if base.is_lit().any() {
             let entering = self.let_through(coat::albedos(self.roughness, wi.z));
-            value += base * (base_pdf * entering / self.let_through(coat::mean_albedos(self.roughness)));
+            value +=
+                base * (base_pdf * entering / self.let_through(coat::mean_albedos(self.roughness)));
         }
         let above = wi.z.gt(0.0) & wo.z.gt(0.0) & wo.dot(h).gt(0.0);
-        above.or_zero(Evaluation { value, pdf: base_pdf * (1.0 - coat_chance) + coat_pdf * coat_chance })
+        above.or_zero(Evaluation {
+            value,
+            pdf: base_pdf * (1.0 - coat_chance) + coat_pdf * coat_chance,
+        })
     }
 }
 
@@ -87,7 +96,8 @@ impl<S: Simd> Bsdf<S> for Principled<S> {
         let (on_coat, h) = (choice.lt(shares.1), self.ggx.visible_normal(wo, u));
         let wi = on_coat.select(wo.reflect(h), warp::cosine_hemisphere(u));
         let sharp = Sample::sharp(wi, self.fresnel(wo.z) * (1.0 / shares.1));
-        (on_coat & !self.ggx.is_rough).select(sharp, Sample::spread(wi, self.eval_with(shares, wo, wi)))
+        (on_coat & !self.ggx.is_rough)
+            .select(sharp, Sample::spread(wi, self.eval_with(shares, wo, wi)))
     }
 
     #[inline(always)]
@@ -105,6 +115,9 @@ impl<S: Simd> Bsdf<S> for Principled<S> {
         let h = self.ggx.visible_normal(wo, u);
         let wi = wo.reflect(h);
         let pdf = self.ggx.is_rough.or_zero(self.ggx.visible_pdf(wo, h) / (4.0 * wo.dot(h)));
-        [Sample { wi, weight: wi.z.gt(0.0).or_zero(self.reflected(wo, wi, h)), pdf }, Sample::zeroed()]
+        [
+            Sample { wi, weight: wi.z.gt(0.0).or_zero(self.reflected(wo, wi, h)), pdf },
+            Sample::zeroed(),
+        ]
     }
 }

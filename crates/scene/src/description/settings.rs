@@ -1,4 +1,5 @@
 use rayshoal_film::Look;
+pub use rayshoal_math::sequence::Sampler;
 use rayshoal_math::{Color, DVec3};
 
 /// A thin-lens camera.
@@ -62,15 +63,6 @@ impl Default for ImageSettings {
             transparent: false,
         }
     }
-}
-
-/// A source of random numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sampler {
-    /// An Owen-scrambled Sobol sequence, which spreads a pixel's samples evenly.
-    Sobol,
-    /// Unrelated numbers.
-    Independent,
 }
 
 /// A way to follow light.

@@ -1,0 +1,138 @@
+//! Unbiased path tracing, with next event estimation and multiple importance sampling.
+
+use rayshoal_materials::Kind;
+use rayshoal_materials::bsdf::Bsdf;
+use rayshoal_math::lanes::{Float, Mask, Simd, Vector};
+use rayshoal_scene::LightSample;
+use rayshoal_scene::description::{PathOptions, Roulette};
+
+use crate::vertex::Vertex;
+use crate::wave::{Arrival, Arrivals, Batch, Flight, Path, Wave, Weigh};
+
+/// Follows a batch of camera rays until every path has ended.
+pub(crate) fn trace<S: Simd>(
+    options: &PathOptions,
+    wave: &mut Wave<'_, S>,
+    batch: &mut Batch<S>,
+    arrivals: &mut Arrivals<S>,
+) {
+    for depth in 0.. {
+        wave.intersect(batch, depth);
+        wave.land::<PowerHeuristic>(batch, depth == 0, arrivals);
+        batch.clear();
+        if options.max_bounces == Some(depth) {
+            break;
+        }
+        for &kind in wave.scene.objects.palette.kinds() {
+            let queue = &arrivals[kind as usize];
+            S::enter(
+                #[inline(always)]
+                || {
+                    for (block, arrival) in queue.blocks().iter().enumerate() {
+                        scatter(options, wave, depth, kind, arrival, queue.live(block), batch);
+                    }
+                },
+            );
+        }
+        wave.trace_shadows();
+        if batch.rays.is_empty() {
+            break;
+        }
+    }
+}
+
+/// One bounce: aims at the lights, picks the way on, and plays roulette.
+#[inline(always)]
+fn scatter<S: Simd>(
+    options: &PathOptions,
+    wave: &mut Wave<'_, S>,
+    depth: u32,
+    kind: Kind,
+    arrival: &Arrival<S>,
+    live: Mask<S>,
+    next: &mut Batch<S>,
+) {
+    let (scene, path) = (wave.scene, &arrival.path);
+    let [u_bsdf, u_light, [u_lobe, u_roulette], [u_pick, _]] =
+        wave.sequence.stage::<S>(depth + 1).draw(path.id);
+    let vertex = Vertex::new(scene, &mut wave.media, kind, arrival, live);
+
+    if options.light_sampling && (live & vertex.bsdf.spreads()).any() {
+        let from = vertex.origin(vertex.lit_side);
+        if scene.lights.has_local() {
+            let light =
+                scene.lights.sample_local(&scene.objects, from, vertex.lit_side, u_pick, u_light);
+            add_direct_light(wave, &vertex, path, from, &light, live);
+        }
+        if let Some(light) = scene.lights.sample_distant(from, u_pick, u_light) {
+            add_direct_light(wave, &vertex, path, from, &light, live);
+        }
+    }
+
+    let sample = vertex.bsdf.sample(vertex.wo, u_lobe, u_bsdf);
+    let (rays, mut path, goes_on) = vertex.follow(path, &sample);
+    let gain = refraction_gain(&vertex, sample.wi);
+    path.refraction_gain *= gain;
+    path.throughput *= gain;
+
+    let survival = survival(options.roulette, &path, depth);
+    path.throughput *= 1.0 / survival;
+    let has_rival =
+        Mask::from(options.light_sampling) & vertex.lit_side.dot(rays.direction).gt(0.0);
+    let flight = Flight { path, pdf: has_rival.or_zero(sample.pdf), normal: vertex.lit_side };
+    next.push(live & goes_on & u_roulette.lt(survival), &rays, &flight);
+}
+
+/// Next event estimation: what one light sample brings, if its shadow ray gets through.
+#[inline(always)]
+fn add_direct_light<S: Simd>(
+    wave: &mut Wave<'_, S>,
+    vertex: &Vertex<S>,
+    path: &Path<S>,
+    from: Vector<S>,
+    light: &LightSample<S>,
+    live: Mask<S>,
+) {
+    let (wi, faces) = vertex.towards_light(light.direction);
+    let bsdf = vertex.bsdf.eval(vertex.wo, wi);
+    let weight = power_heuristic(light.pdf, bsdf.pdf) * refraction_gain(vertex, wi);
+    wave.add_if_unshadowed(live & faces, path, from, light, bsdf.value * light.weight * weight);
+}
+
+/// Veach's weight for a sample that one technique drew with `pdf`, and another could with `rival`.
+#[inline(always)]
+fn power_heuristic<S: Simd>(pdf: Float<S>, rival: Float<S>) -> Float<S> {
+    1.0 / (1.0 + (rival / pdf).squared())
+}
+
+struct PowerHeuristic;
+
+impl<S: Simd> Weigh<S> for PowerHeuristic {
+    #[inline(always)]
+    fn glow(flight: &Flight<S>, light_pdf: Float<S>) -> Float<S> {
+        flight.pdf.gt(0.0).select(power_heuristic(flight.pdf, light_pdf), 1.0.into())
+    }
+}
+
+/// Radiance that comes out of a denser medium spreads over a wider solid angle.
+#[inline(always)]
+fn refraction_gain<S: Simd>(vertex: &Vertex<S>, wi: Vector<S>) -> Float<S> {
+    wi.z.lt(0.0).select(1.0 / vertex.eta.squared(), 1.0.into())
+}
+
+/// The chance that a path goes on after this bounce.
+#[inline(always)]
+fn survival<S: Simd>(roulette: Roulette, path: &Path<S>, depth: u32) -> Float<S> {
+    /// Paths brighter than this always go on.
+    const BRIGHT: f32 = 0.25;
+    /// Past this depth even those thin out, with the square of the depth, so that a room of
+    /// perfect mirrors ends while no weight grows fast enough to make a firefly.
+    const DEEP: u32 = 32;
+    match roulette {
+        Roulette::MeanBounces(mean) => (1.0 - 1.0 / mean).min(1.0 - 1e-6).into(),
+        Roulette::Throughput => {
+            let most = if depth < DEEP { 1.0 } else { (1.0 - 2.0 / depth as f32).min(0.999) };
+            (path.throughput.max_component() / (path.refraction_gain * BRIGHT)).min(most)
+        }
+    }
+}

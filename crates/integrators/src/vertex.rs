@@ -1,0 +1,122 @@
+//! A surface point with its BSDF, seen from one side.
+
+use rayshoal_geometry::lanes::Rays;
+use rayshoal_materials::Kind;
+use rayshoal_materials::bsdf::{AnyBsdf, Sample};
+use rayshoal_math::lanes::{Float, Frame, Mask, Simd, UInt, Vector};
+use rayshoal_scene::{Media, Scene};
+
+use crate::wave::{Arrival, Path};
+
+/// Where paths scatter.
+pub(crate) struct Vertex<S: Simd> {
+    pub bsdf: AnyBsdf<S>,
+    /// Its z is the shading normal on the viewer's side.
+    frame: Frame<S>,
+    /// Towards the viewer, in that frame.
+    pub wo: Vector<S>,
+    position: Vector<S>,
+    /// The geometry's normal on the viewer's side, and how far along it rays must start.
+    normal: Vector<S>,
+    clearance: Float<S>,
+    /// The geometry's normal on the side where lights are looked for: the viewer's, or for glass
+    /// the outside.
+    pub lit_side: Vector<S>,
+    /// The index of refraction on the far side over that on the viewer's, and the medium there.
+    pub eta: Float<S>,
+    beyond: UInt<S>,
+}
+
+impl<S: Simd> Vertex<S> {
+    /// For the `live` lanes of arrivals at materials of one `kind`.
+    #[inline(always)]
+    pub fn new(
+        scene: &Scene,
+        media: &mut Media,
+        kind: Kind,
+        arrival: &Arrival<S>,
+        live: Mask<S>,
+    ) -> Self {
+        let Arrival { path, point, direction } = arrival;
+        let (palette, wo) = (&scene.objects.palette, -*direction);
+        let side = point.normal.dot(wo);
+        let (normal, mut shading_normal) =
+            (point.normal.flip_by(side), point.shading_normal.flip_by(side));
+        if kind != Kind::Diffuse {
+            shading_normal = reflecting_outwards(shading_normal, normal, wo);
+        }
+        let (mut eta, mut beyond) = (1.0.into(), path.medium);
+        if matches!(kind, Kind::Glass | Kind::Phong) {
+            let traits = palette.traits(point.spot.material);
+            (eta, beyond) = media.across(
+                path.medium,
+                point.spot.material,
+                traits.ior,
+                side.gt(0.0),
+                live & traits.is_medium(),
+            );
+        }
+        let frame = Frame::around(shading_normal);
+        let wo = frame.to_local(wo);
+        Self {
+            bsdf: palette.bsdf(kind, &point.spot, eta),
+            frame,
+            wo: Vector { z: wo.z.max(1e-7), ..wo },
+            position: point.position,
+            normal,
+            clearance: point.clearance,
+            lit_side: if kind == Kind::Glass { point.normal } else { normal },
+            eta,
+            beyond,
+        }
+    }
+
+    /// Where rays start that leave on the side of the unit normal `side`.
+    #[inline(always)]
+    pub fn origin(&self, side: Vector<S>) -> Vector<S> {
+        side.mul_add(self.clearance, self.position)
+    }
+
+    /// A direction to a light in the shading frame, and where light from there can count.
+    #[inline(always)]
+    pub fn towards_light(&self, direction: Vector<S>) -> (Vector<S>, Mask<S>) {
+        let wi = self.frame.to_local(direction);
+        (wi, self.lit_side.dot(direction).gt(0.0) & self.agrees(wi, direction))
+    }
+
+    /// The ray along a BSDF sample, the path after it, and where it can go on.
+    #[inline(always)]
+    pub fn follow(&self, path: &Path<S>, sample: &Sample<S>) -> (Rays<S>, Path<S>, Mask<S>) {
+        let direction = self.frame.to_world(sample.wi).normalized();
+        let rays =
+            Rays::new(self.origin(self.normal.flip_by(sample.wi.z)), direction, f32::INFINITY);
+        let medium = sample.wi.z.lt(0.0).select(self.beyond, path.medium);
+        let path = Path { throughput: path.throughput * sample.weight, medium, ..*path };
+        (rays, path, path.throughput.is_lit() & self.agrees(sample.wi, direction))
+    }
+
+    /// Where the shading normal and the true one put a direction on the same side. Elsewhere,
+    /// light would leak through the surface.
+    #[inline(always)]
+    fn agrees(&self, wi: Vector<S>, direction: Vector<S>) -> Mask<S> {
+        (wi.z * self.normal.dot(direction)).gt(0.0)
+    }
+}
+
+/// Bends a shading normal just enough that the mirror ray clears the true surface. Otherwise the
+/// rim of a smooth mesh would reflect its own inside, and be black.
+#[inline(always)]
+fn reflecting_outwards<S: Simd>(
+    shading_normal: Vector<S>,
+    normal: Vector<S>,
+    wo: Vector<S>,
+) -> Vector<S> {
+    let reflected = wo.reflect(shading_normal);
+    let lacking = (0.9 * normal.dot(wo)).min(0.02) - reflected.dot(normal);
+    let bends = lacking.gt(0.0) | shading_normal.dot(wo).lt(0.0);
+    if !bends.any() {
+        return shading_normal;
+    }
+    let bent = (normal.mul_add(lacking.max(0.0), reflected).normalized() + wo).normalized();
+    bends.select(bent.dot(normal).gt(0.0).select(bent, normal), shading_normal)
+}

@@ -1,0 +1,149 @@
+//! From a patch of pixels and a range of samples to the sums of their radiance.
+
+use std::ops::Range;
+
+use rayshoal_math::lanes::{Float, Mask, Simd, UInt};
+use rayshoal_math::sequence::{SampleId, Sequence};
+use rayshoal_scene::description::Integrator;
+
+use crate::wave::{Arrivals, Batch, Flight, Wave};
+use crate::whitted::Whitted;
+use crate::{Layer, Renderer, guides, path};
+
+/// The paths that start together. Many keep the last bounces' lanes full; few stay in the cache.
+const WAVE_PATHS: u32 = 2048;
+
+/// A rectangle of pixels, in a picture of some size.
+#[derive(Clone, Copy)]
+pub(crate) struct Patch {
+    pub corner: [u32; 2],
+    pub size: [u32; 2],
+    pub picture: [u32; 2],
+}
+
+/// All that one thread keeps from patch to patch.
+pub(crate) struct Worker<'a, S: Simd> {
+    renderer: &'a Renderer<'a>,
+    pub wave: Wave<'a, S>,
+    batch: Batch<S>,
+    arrivals: Arrivals<S>,
+    whitted: Whitted<S>,
+}
+
+impl<'a, S: Simd> Worker<'a, S> {
+    pub fn new(renderer: &'a Renderer<'a>) -> Box<Self> {
+        let wave =
+            Wave::new(renderer.scene, Sequence::new(renderer.scene.image.sampler, renderer.seed));
+        Box::new(Self {
+            renderer,
+            wave,
+            batch: Batch::new(),
+            arrivals: Arrivals::default(),
+            whitted: Whitted::new(),
+        })
+    }
+
+    /// For each pixel, in rows, the sum of its `samples`: at most a wave of them.
+    pub fn sums(&mut self, patch: Patch, samples: Range<u32>) -> Vec<[f64; 4]> {
+        let (scene, count, pixels) =
+            (self.renderer.scene, samples.len() as u32, patch.size[0] * patch.size[1]);
+        let mut sums = Vec::with_capacity(pixels as usize);
+        self.wave.sequence.prepare(samples.clone());
+        for first in (0..pixels).step_by((WAVE_PATHS / count) as usize) {
+            self.launch(patch, first..pixels.min(first + WAVE_PATHS / count), samples.clone());
+            let (wave, batch) = (&mut self.wave, &mut self.batch);
+            match (self.renderer.layer, &scene.integrator) {
+                (None, Integrator::Path(options)) => {
+                    path::trace(options, wave, batch, &mut self.arrivals)
+                }
+                (None, Integrator::Whitted(options)) => self.whitted.trace(options, wave, batch),
+                (None, Integrator::Steps) => guides::paint_steps(wave, batch),
+                (layer, _) => guides::paint(layer, wave, batch),
+            }
+            sums.extend(
+                wave.radiance
+                    .0
+                    .chunks(count as usize)
+                    .map(|samples| sum(samples, &mut wave.statistics.invalid_samples)),
+            );
+            wave.statistics.paths += wave.radiance.0.len() as u64;
+            wave.media.tidy(&scene.media);
+        }
+        sums
+    }
+
+    /// Makes the camera rays. A pixel's samples lie side by side, so they travel as packets.
+    #[inline(never)]
+    fn launch(&mut self, patch: Patch, pixels: Range<u32>, samples: Range<u32>) {
+        let (scene, paths) = (self.renderer.scene, pixels.len() * samples.len());
+        let grid = self.grid();
+        self.batch.clear();
+        self.wave.radiance.0.clear();
+        self.wave.radiance.0.resize(paths, [0.0, 0.0, 0.0, 1.0]);
+        S::enter(
+            #[inline(always)]
+            || {
+                for first in (0..paths).step_by(S::LANES) {
+                    let slot = UInt::<S>::lane_numbers() + first as u32;
+                    let (pixel, sample) = divide(slot, samples.len() as u32);
+                    let (row, column) = divide(pixel + pixels.start, patch.size[0]);
+                    let (x, y) = (column + patch.corner[0], row + patch.corner[1]);
+                    let id = SampleId {
+                        pixel: self.wave.sequence.pixel_key(y * patch.picture[0] + x),
+                        sample,
+                    };
+                    let [mut within, u_lens, ..] = self.wave.sequence.stage::<S>(0).draw(id);
+                    if let Some(side) = grid {
+                        let (down, across) = divide(sample + samples.start % (side * side), side);
+                        within = [middle(across, side), middle(divide(down, side).1, side)];
+                    }
+                    let place = [x.to_float() + within[0], y.to_float() + within[1]];
+                    let rays =
+                        scene.lens.rays(place, patch.picture.map(|side| side as f32), u_lens);
+                    self.batch.push(
+                        Mask::first(paths - first),
+                        &rays,
+                        &Flight::from_camera(id, slot, scene.media.at_camera()),
+                    );
+                }
+            },
+        );
+    }
+
+    /// The side of the regular grid that a pixel's samples lie on, if they do. The classic tracers
+    /// use one for a small square number of samples: so one sample is the pixel's centre.
+    fn grid(&self) -> Option<u32> {
+        let scene = self.renderer.scene;
+        match (self.renderer.layer, scene.integrator) {
+            (Some(Layer::Depth), _) => Some(1),
+            (Some(_), _) | (_, Integrator::Path(_)) => None,
+            _ => (1..=3).find(|side| side * side == scene.image.samples),
+        }
+    }
+}
+
+/// The quotient and remainder of small numbers.
+#[inline(always)]
+fn divide<S: Simd>(number: UInt<S>, by: u32) -> (UInt<S>, UInt<S>) {
+    let quotient = ((number.to_float() + 0.5) * (1.0 / by as f32)).truncate();
+    (quotient, number - quotient * by)
+}
+
+#[inline(always)]
+fn middle<S: Simd>(cell: UInt<S>, cells: u32) -> Float<S> {
+    (cell.to_float() + 0.5) / cells as f32
+}
+
+/// A sample that overflowed is counted in `invalid` and left out, so that it cannot ruin its pixel.
+fn sum(samples: &[[f32; 4]], invalid: &mut u64) -> [f64; 4] {
+    let add =
+        |sum: [f64; 4], sample: &[f32; 4]| std::array::from_fn(|i| sum[i] + f64::from(sample[i]));
+    let sum = samples.iter().fold([0.0; 4], add);
+    if sum.iter().all(|channel| channel.is_finite()) {
+        return sum;
+    }
+    let is_valid = |sample: &&[f32; 4]| sample.iter().all(|channel| channel.is_finite());
+    *invalid += samples.iter().filter(|sample| !is_valid(sample)).count() as u64;
+    let [r, g, b, _] = samples.iter().filter(is_valid).fold([0.0; 4], add);
+    [r, g, b, sum[3]]
+}

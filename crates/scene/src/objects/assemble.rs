@@ -1,0 +1,248 @@
+//! From a description's objects to instances, materials and emitters.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rayshoal_geometry::{self as geometry, Editor, Mesh, World};
+use rayshoal_materials::{Material, Palette};
+use rayshoal_math::lanes::Table;
+use rayshoal_math::{DVec3, Transform, narrow, widen};
+
+use super::detail::{Chart, Coat, Detail, Form};
+use super::{NONE, Objects, Row};
+use crate::BuildError;
+use crate::description::{Model, Object, Shape};
+use crate::lights::{Emitters, Owner};
+
+impl Objects {
+    /// Places the objects so that `eye` becomes the origin.
+    pub(crate) fn new(objects: &[Object], eye: DVec3) -> Result<(Self, Emitters), BuildError> {
+        let recenter = Transform::translate(-eye);
+        let (loose, loose_origins) = loose_triangles(objects, recenter);
+        let mut placed: Vec<_> = (0..)
+            .zip(objects)
+            .filter(|(_, object)| !matches!(object.shape, Shape::Triangle { .. }))
+            .collect();
+        let origins = placed.iter().map(|&(number, _)| number).collect();
+        placed.extend(loose_origins.first().map(|&number| (number, &loose)));
+
+        let (world, palette, rows) = (World::new(), Palette::default(), Table::default());
+        let objects = Self {
+            world,
+            palette,
+            rows,
+            origins,
+            loose_origins,
+            details: Vec::new(),
+            has_holes: false,
+        };
+        let mut assembly = Assembly {
+            objects,
+            meshes: build_meshes(&placed)?,
+            materials: HashMap::new(),
+            coats: HashMap::new(),
+            emitters: Emitters::default(),
+        };
+        let mut world = World::new();
+        world.edit(|editor| {
+            placed.iter().try_for_each(|&(number, object)| {
+                let transform = if std::ptr::eq(object, &loose) {
+                    object.transform
+                } else {
+                    object.transform.then(recenter)
+                };
+                assembly
+                    .add(editor, object, transform)
+                    .map_err(|cause| BuildError::Geometry { object: number as usize, cause })
+            })
+        })?;
+        Ok((Self { world, ..assembly.objects }, assembly.emitters))
+    }
+}
+
+/// All single triangles as one mesh, already in place, and the object that each was. In one tree
+/// they are quick, and watertight where they share edges.
+fn loose_triangles(objects: &[Object], recenter: Transform) -> (Object, Vec<u32>) {
+    let (mut model, mut origins, mut materials) = (Model::default(), Vec::new(), HashMap::new());
+    for (number, object) in (0..).zip(objects) {
+        let (&Shape::Triangle { a, b, c }, Some(material)) = (&object.shape, &object.material)
+        else {
+            continue;
+        };
+        let (transform, first) = (object.transform.then(recenter), model.positions.len() as u32);
+        let corners = if transform.mirrors() { [a, c, b] } else { [a, b, c] };
+        model.positions.extend(corners.map(|p| <[f32; 3]>::from(narrow(transform.point(p)))));
+        model.triangles.push([first, first + 1, first + 2]);
+        model.triangle_materials.push(*materials.entry(Arc::as_ptr(material)).or_insert_with(
+            || {
+                model.materials.push((String::new(), Arc::clone(material)));
+                model.materials.len() as u32 - 1
+            },
+        ));
+        origins.push(number);
+    }
+    let shape = Shape::Mesh { model: Arc::new(model), smooth: false, materials: Vec::new() };
+    (Object { shape, material: None, transform: Transform::IDENTITY }, origins)
+}
+
+/// One tree for each model, however often it is named.
+fn build_meshes(
+    objects: &[(u32, &Object)],
+) -> Result<HashMap<*const Model, Arc<Mesh>>, BuildError> {
+    let mut seen = std::collections::HashSet::new();
+    let models: Vec<_> = objects
+        .iter()
+        .filter_map(|(number, object)| match &object.shape {
+            Shape::Mesh { model, .. } if seen.insert(Arc::as_ptr(model)) => {
+                Some((*number as usize, model))
+            }
+            _ => None,
+        })
+        .collect();
+    let meshes: Vec<_> =
+        models.par_iter().map(|(_, model)| Mesh::new(&model.positions, &model.triangles)).collect();
+    let named = models.into_iter().zip(meshes).map(|((object, model), mesh)| {
+        Ok((
+            Arc::as_ptr(model),
+            Arc::new(mesh.map_err(|cause| BuildError::Geometry { object, cause })?),
+        ))
+    });
+    named.collect()
+}
+
+struct Assembly {
+    objects: Objects,
+    meshes: HashMap<*const Model, Arc<Mesh>>,
+    materials: HashMap<*const Material, u32>,
+    coats: HashMap<(*const Model, Vec<u32>), Arc<Coat>>,
+    emitters: Emitters,
+}
+
+impl Assembly {
+    fn add(
+        &mut self,
+        world: &mut Editor<'_>,
+        object: &Object,
+        transform: Transform,
+    ) -> Result<(), geometry::Error> {
+        let shape = match object.shape {
+            Shape::Sphere { center, radius } => {
+                geometry::Shape::Sphere { center: center.into(), radius }
+            }
+            Shape::Plane { point, normal } => {
+                geometry::Shape::Plane { point: point.into(), normal: normal.into() }
+            }
+            Shape::Box { min, max } => geometry::Shape::Box { min: min.into(), max: max.into() },
+            Shape::Parallelogram { corner, u, v } => {
+                geometry::Shape::Parallelogram { corner: corner.into(), u: u.into(), v: v.into() }
+            }
+            Shape::Triangle { .. } => unreachable!("triangles were gathered into a mesh"),
+            Shape::Mesh { ref model, smooth, ref materials } => {
+                let coat = self.coat(model, object.material.as_ref(), materials);
+                return self.add_mesh(
+                    world,
+                    coat,
+                    smooth,
+                    Transform::translate(model.origin).then(transform),
+                );
+            }
+        };
+        let material = object.material.as_ref().expect("the description was checked");
+        let instance = world.add_shape(shape, transform)?.index() as u32;
+        let number = self.number(material);
+        let first_light = self.emitters.add_shape(
+            &shape,
+            &transform,
+            Owner { instance, part: 0, number, material },
+        );
+        let detail = material.has_patterns().then(|| {
+            let object_from_world = transform.inverse().expect("the world took the transform");
+            let chart = Chart { shape, world_from_object: transform, object_from_world };
+            Detail { form: Form::Shape(Box::new(chart)), has_patterns: true }
+        });
+        self.push_row(number, first_light, detail);
+        Ok(())
+    }
+
+    fn add_mesh(
+        &mut self,
+        world: &mut Editor<'_>,
+        coat: Arc<Coat>,
+        smooth: bool,
+        transform: Transform,
+    ) -> Result<(), geometry::Error> {
+        let model = &coat.model;
+        let instance = world
+            .add_mesh(Arc::clone(&self.meshes[&Arc::as_ptr(model)]), transform)?
+            .index() as u32;
+        let materials = self.objects.palette.materials();
+        let triangles = coat.glowing.iter().map(|&part| {
+            let corners =
+                model.triangles[part as usize].map(|i| widen(model.positions[i as usize]));
+            let number = coat.material(part);
+            (corners, Owner { instance, part, number, material: &materials[number as usize] })
+        });
+        let first_light = self.emitters.add_triangles(triangles, &transform);
+
+        let smooth = smooth && !model.normals.indices.is_empty();
+        let varies = smooth || coat.has_patterns || coat.materials.len() > 1;
+        let material = coat.materials.first().copied().unwrap_or_default();
+        let detail = varies.then(|| {
+            let size = transform.size();
+            let axes = (transform.linear * (1.0 / size)).cols.map(narrow);
+            let normal_axes =
+                smooth.then(|| (transform.linear.inversed().transposed() * size).cols.map(narrow));
+            Detail { has_patterns: coat.has_patterns, form: Form::Mesh { coat, axes, normal_axes } }
+        });
+        self.push_row(material, first_light, detail);
+        Ok(())
+    }
+
+    fn push_row(&mut self, material: u32, first_light: Option<u32>, detail: Option<Detail>) {
+        let number = if detail.is_some() { self.objects.details.len() as u32 } else { NONE };
+        self.objects.details.extend(detail);
+        let first_light = first_light.unwrap_or(NONE).into();
+        self.objects.rows.push(Row {
+            material: material.into(),
+            first_light,
+            detail: number.into(),
+        });
+    }
+
+    /// The model under one material, or else under its own with some replaced.
+    fn coat(
+        &mut self,
+        model: &Arc<Model>,
+        all: Option<&Arc<Material>>,
+        replaced: &[(usize, Arc<Material>)],
+    ) -> Arc<Coat> {
+        let mut chosen: Vec<_> = all
+            .map_or_else(|| model.materials.iter().map(|(_, own)| own).collect(), |all| vec![all]);
+        for (index, material) in replaced.iter().filter(|_| all.is_none()) {
+            chosen[*index] = material;
+        }
+        let materials: Vec<_> = chosen.iter().map(|material| self.number(material)).collect();
+        let palette = self.objects.palette.materials();
+        let coat = self.coats.entry((Arc::as_ptr(model), materials.clone())).or_insert_with(|| {
+            let has_patterns = chosen.iter().any(|material| material.has_patterns());
+            let mut coat =
+                Coat { model: Arc::clone(model), materials, glowing: Vec::new(), has_patterns };
+            if chosen.iter().any(|material| material.emission().is_some()) {
+                let glows = |&triangle: &u32| {
+                    palette[coat.material(triangle) as usize].emission().is_some()
+                };
+                coat.glowing = (0..model.triangles.len() as u32).filter(glows).collect();
+            }
+            Arc::new(coat)
+        });
+        Arc::clone(coat)
+    }
+
+    fn number(&mut self, material: &Arc<Material>) -> u32 {
+        *self.materials.entry(Arc::as_ptr(material)).or_insert_with(|| {
+            self.objects.has_holes |= material.has_holes();
+            self.objects.palette.add(material)
+        })
+    }
+}

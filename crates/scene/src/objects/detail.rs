@@ -1,0 +1,174 @@
+//! What varies over an object: materials, normals and texture coordinates.
+
+use std::f64::consts::{PI, TAU};
+use std::sync::Arc;
+
+use rayshoal_geometry::Shape;
+use rayshoal_math::{DVec3, Transform, Vec3, narrow, widen};
+
+use crate::description::Model;
+
+/// Kept only for objects over which something does vary.
+#[derive(Debug)]
+pub(crate) struct Detail {
+    pub(super) form: Form,
+    /// Whether any of its materials reads texture coordinates.
+    pub(super) has_patterns: bool,
+}
+
+#[derive(Debug)]
+pub(super) enum Form {
+    Mesh {
+        coat: Arc<Coat>,
+        /// The columns of the transform, and of its inverse transpose if normals are smoothed.
+        axes: [Vec3; 3],
+        normal_axes: Option<[Vec3; 3]>,
+    },
+    Shape(Box<Chart>),
+}
+
+/// A model with its materials, shared by the instances that agree on both.
+#[derive(Debug)]
+pub(super) struct Coat {
+    pub model: Arc<Model>,
+    /// The palette's number for each of the model's materials, or one number for them all.
+    pub materials: Vec<u32>,
+    /// The triangles that glow, in rising order.
+    pub glowing: Vec<u32>,
+    pub has_patterns: bool,
+}
+
+impl Coat {
+    #[inline(always)]
+    pub fn material(&self, triangle: u32) -> u32 {
+        match self.materials[..] {
+            [only] => only,
+            _ => {
+                self.materials[self
+                    .model
+                    .triangle_materials
+                    .get(triangle as usize)
+                    .map_or(0, |&own| own as usize)]
+            }
+        }
+    }
+
+    /// Whether its glowing triangles are numbered otherwise than its triangles.
+    pub fn glows_in_part(&self) -> bool {
+        !self.glowing.is_empty() && self.glowing.len() < self.model.triangles.len()
+    }
+}
+
+impl Detail {
+    #[inline(always)]
+    pub(super) fn material(&self, triangle: u32) -> Option<u32> {
+        if let Form::Mesh { coat, .. } = &self.form { Some(coat.material(triangle)) } else { None }
+    }
+
+    /// The number of a glowing triangle or face, among the object's lights.
+    #[inline(always)]
+    pub(super) fn light_rank(&self, triangle: u32) -> u32 {
+        match &self.form {
+            Form::Mesh { coat, .. } if coat.glows_in_part() => {
+                coat.glowing.partition_point(|&t| t < triangle) as u32
+            }
+            _ => triangle,
+        }
+    }
+
+    /// Not of unit length.
+    #[inline(always)]
+    pub(super) fn smooth_normal(&self, triangle: u32, [u, v]: [f32; 2]) -> Option<Vec3> {
+        let Form::Mesh { coat, normal_axes: Some(axes), .. } = &self.form else { return None };
+        let [a, b, c] = coat.model.normals.of(triangle)?.map(Vec3::from);
+        Some(along(axes, a * (1.0 - u - v) + b * u + c * v))
+    }
+
+    /// A triangle without texture coordinates uses its barycentrics.
+    #[inline(always)]
+    pub(super) fn uv(&self, triangle: u32, [u, v]: [f32; 2], position: Vec3) -> [f32; 2] {
+        match &self.form {
+            Form::Mesh { coat, .. } => {
+                let [a, b, c] = coat.model.uvs.of(triangle).unwrap_or(PLAIN_UVS);
+                [0, 1].map(|i| a[i] + (b[i] - a[i]) * u + (c[i] - a[i]) * v)
+            }
+            Form::Shape(chart) => chart.at(position).0,
+        }
+    }
+
+    /// The world directions of rising u and v.
+    pub(super) fn tangents(&self, triangle: u32, position: Vec3) -> [Vec3; 2] {
+        match &self.form {
+            Form::Mesh { coat, axes, .. } => {
+                let model = &coat.model;
+                let [a, b, c] = model.triangles[triangle as usize]
+                    .map(|i| Vec3::from(model.positions[i as usize]));
+                let [p, q, r] = model.uvs.of(triangle).unwrap_or(PLAIN_UVS);
+                let (du, dv) = ([q[0] - p[0], r[0] - p[0]], [q[1] - p[1], r[1] - p[1]]);
+                let per_area = 1.0 / (du[0] * dv[1] - du[1] * dv[0]);
+                [(b - a) * dv[1] - (c - a) * dv[0], (c - a) * du[0] - (b - a) * du[1]]
+                    .map(|t| along(axes, t * per_area))
+            }
+            Form::Shape(chart) => {
+                chart.at(position).1.map(|t| narrow(chart.world_from_object.vector(t)))
+            }
+        }
+    }
+}
+
+const PLAIN_UVS: [[f32; 2]; 3] = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
+
+#[inline(always)]
+fn along(axes: &[Vec3; 3], v: Vec3) -> Vec3 {
+    axes[0] * v.x + axes[1] * v.y + axes[2] * v.z
+}
+
+/// How a picture lies on an analytic shape.
+#[derive(Debug)]
+pub(super) struct Chart {
+    pub shape: Shape,
+    pub world_from_object: Transform,
+    pub object_from_world: Transform,
+}
+
+impl Chart {
+    /// The texture coordinates, and the directions in the object's space in which they rise.
+    fn at(&self, position: Vec3) -> ([f32; 2], [DVec3; 2]) {
+        let p = self.object_from_world.point(widen(position));
+        let (corner, u, v) = match self.shape {
+            Shape::Sphere { center, .. } => {
+                let d = p - center.into();
+                let uv = [0.5 + d.x.atan2(d.z) / TAU, 0.5 + d.y.atan2(d.x.hypot(d.z)) / PI];
+                let east = DVec3::unit_y().cross(d);
+                return (uv.map(|c| c as f32), [east, d.cross(east)]);
+            }
+            Shape::Plane { point, normal } => {
+                let [right, up] = upright(DVec3::from(normal).normalized());
+                (point.into(), right, up)
+            }
+            Shape::Parallelogram { corner, u, v } => (corner.into(), u.into(), v.into()),
+            Shape::Box { min, max } => {
+                let (center, size) =
+                    ((DVec3::from(min) + max.into()) / 2.0, DVec3::from(max) - min.into());
+                let beyond = (p - center).abs() - size / 2.0;
+                let axis = (0..3)
+                    .fold(0, |best, axis| if beyond[axis] > beyond[best] { axis } else { best });
+                let mut normal = DVec3::zero();
+                normal[axis] = (p - center)[axis].signum();
+                let [right, up] = upright(normal).map(|side| side * size);
+                (center - (right + up) / 2.0, right, up)
+            }
+        };
+        let normal = u.cross(v);
+        let uv = [(p - corner).cross(v), u.cross(p - corner)]
+            .map(|area| area.dot(normal) / normal.mag_sq());
+        (uv.map(|c| c as f32), [u, v])
+    }
+}
+
+/// Right and up for someone who faces a surface with this unit normal. On a floor, up is -z.
+fn upright(normal: DVec3) -> [DVec3; 2] {
+    let level = DVec3::unit_y().cross(normal);
+    let right = if level.mag() > 1e-9 { level.normalized() } else { DVec3::unit_x() };
+    [right, normal.cross(right)]
+}

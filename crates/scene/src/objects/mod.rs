@@ -1,0 +1,176 @@
+//! The geometry of a scene, and what each part of it is made of.
+
+mod assemble;
+mod detail;
+
+use rayshoal_geometry::lanes::{Hits, Rays, Surfaces};
+use rayshoal_geometry::{Candidate, World};
+use rayshoal_materials::{Palette, Spot};
+use rayshoal_math::lanes::{Baseline, Float, Mask, Simd, Table, UInt, Vector};
+use rayshoal_math::{Vec3, lanewise};
+
+use detail::Detail;
+
+/// No light, or no detail.
+pub(crate) const NONE: u32 = u32::MAX;
+
+lanewise! {
+    /// All that shading needs to know of the place where a ray landed.
+    pub struct Point<S> {
+        /// On the surface.
+        pub position: Vector<S>,
+        /// The geometry's own unit normal, on its front.
+        pub normal: Vector<S>,
+        /// The smoothed or tilted one, on the same side.
+        pub shading_normal: Vector<S>,
+        /// How far along `normal` a ray must start, to be clear of the surface.
+        pub clearance: Float<S>,
+        /// The material there.
+        pub spot: Spot<S>,
+    }
+
+    /// What is known of an instance without looking at its triangles.
+    struct Row<S> {
+        material: UInt<S>,
+        /// The light of its first glowing triangle or face.
+        first_light: UInt<S>,
+        detail: UInt<S>,
+    }
+}
+
+/// The objects of a scene.
+#[derive(Debug)]
+pub struct Objects {
+    /// For ray queries.
+    pub world: World,
+    /// The materials.
+    pub palette: Palette,
+    /// By instance.
+    rows: Table<Row<Baseline>>,
+    /// For each instance, its place in the description; for the loose triangles, each one's.
+    origins: Vec<u32>,
+    loose_origins: Vec<u32>,
+    details: Vec<Detail>,
+    has_holes: bool,
+}
+
+impl Objects {
+    /// The points that rays hit, and the number of the light that each is on.
+    #[inline(always)]
+    pub fn points<S: Simd>(&self, rays: &Rays<S>, hits: &Hits<S>) -> (Point<S>, UInt<S>) {
+        self.points_on(&self.world.surfaces(rays, hits), hits.instance, hits.found())
+    }
+
+    /// [`Self::points`] for the `live` lanes of surfaces that are already known.
+    #[inline(always)]
+    pub fn points_on<S: Simd>(
+        &self,
+        surfaces: &Surfaces<S>,
+        instance: UInt<S>,
+        live: Mask<S>,
+    ) -> (Point<S>, UInt<S>) {
+        let row = self.rows.rows(instance);
+        let &Surfaces { position, normal, clearance, triangle, barycentrics } = surfaces;
+        let spot = Spot { material: row.material, uv: barycentrics };
+        let mut point = Point { position, normal, shading_normal: normal, clearance, spot };
+        let mut rank = triangle;
+        let detailed = live & !row.detail.eq(NONE);
+        if detailed.any() {
+            (point, rank) = self.refine(point, triangle, row.detail, detailed);
+        }
+        (point, row.first_light.eq(NONE).select(row.first_light, row.first_light + rank))
+    }
+
+    #[inline(never)]
+    fn refine<S: Simd>(
+        &self,
+        mut point: Point<S>,
+        mut triangle: UInt<S>,
+        details: UInt<S>,
+        lanes: Mask<S>,
+    ) -> (Point<S>, UInt<S>) {
+        S::enter(
+            #[inline(always)]
+            || {
+                for lane in lanes.lanes() {
+                    let (detail, id) = (&self.details[details[lane] as usize], triangle[lane]);
+                    let (position, weights) = (
+                        point.position.lane(lane),
+                        [point.spot.uv[0][lane], point.spot.uv[1][lane]],
+                    );
+                    let material = detail.material(id).unwrap_or(point.spot.material[lane]);
+                    let mut normal =
+                        detail.smooth_normal(id, weights).unwrap_or(point.normal.lane(lane));
+                    if detail.has_patterns {
+                        let uv = detail.uv(id, weights, position);
+                        if let Some(relief) = &self.palette.materials()[material as usize].relief {
+                            normal = tilt(normal, detail.tangents(id, position), relief.normal(uv));
+                        }
+                        [point.spot.uv[0][lane], point.spot.uv[1][lane]] = uv;
+                    }
+                    point.shading_normal.set_lane(lane, normal);
+                    (point.spot.material[lane], triangle[lane]) = (material, detail.light_rank(id));
+                }
+                // A file's normals may be zero, or face the back.
+                let normal = point.shading_normal.normalized();
+                let cos = normal.dot(point.normal);
+                point.shading_normal =
+                    (lanes & cos.abs().gt(1e-4)).select(normal.flip_by(cos), point.normal);
+                (point, triangle)
+            },
+        )
+    }
+
+    /// Whether any material lets rays pass straight through, so that queries need [`Self::stops`].
+    #[inline(always)]
+    pub fn has_holes(&self) -> bool {
+        self.has_holes
+    }
+
+    /// Whether a surface stops one of `rays`. Where it is partly opaque, a hash of the ray decides.
+    pub fn stops<S: Simd>(&self, candidate: &Candidate, rays: &[Rays<S>]) -> bool {
+        let instance = candidate.instance.index() as u32;
+        let (material, detail) = self.material_of(instance, candidate.triangle);
+        let material = &self.palette.materials()[material as usize];
+        if !material.has_holes() {
+            return true;
+        }
+        let (rays, lane) = (&rays[candidate.ray / S::LANES], candidate.ray % S::LANES);
+        let (origin, direction) = (rays.origin.lane(lane), rays.direction.lane(lane));
+        let position = origin + direction * candidate.distance;
+        let uv = detail.map_or([0.0; 2], |detail| {
+            detail.uv(candidate.triangle, candidate.barycentrics, position)
+        });
+        let words = [origin, direction].map(|v| v.as_array().map(f32::to_bits));
+        let surface = [instance, candidate.triangle, candidate.front.into()];
+        let hash = words.as_flattened().iter().chain(&surface).fold(0, |hash: u64, &word| {
+            (hash.rotate_left(26) ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        });
+        ((hash >> 40) as f32) < material.opacity.at(uv).mean() * (1 << 24) as f32
+    }
+
+    pub(crate) fn material_of(&self, instance: u32, triangle: u32) -> (u32, Option<&Detail>) {
+        let row = self.rows.row::<Baseline>(instance);
+        let detail = self.details.get(row.detail[0] as usize);
+        (detail.and_then(|detail| detail.material(triangle)).unwrap_or(row.material[0]), detail)
+    }
+
+    /// The place in the description of the object that was hit.
+    pub fn object_number(&self, instance: u32, triangle: u32) -> u32 {
+        self.origins
+            .get(instance as usize)
+            .copied()
+            .unwrap_or_else(|| self.loose_origins[triangle as usize])
+    }
+}
+
+/// `tilted`, given in the frame of the directions of rising u and v and `normal`.
+fn tilt(normal: Vec3, [along_u, along_v]: [Vec3; 2], tilted: Vec3) -> Vec3 {
+    let normal = normal.normalized();
+    let tangent = (along_u - normal * normal.dot(along_u)).normalized();
+    let bitangent = normal.cross(tangent);
+    let result = tangent * tilted.x
+        + bitangent * (tilted.y * bitangent.dot(along_v).signum())
+        + normal * tilted.z;
+    if result.mag_sq().is_finite() { result } else { normal }
+}
