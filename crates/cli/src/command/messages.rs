@@ -1,0 +1,39 @@
+//! What the user is told. Results go to standard output, and all else to standard error.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+
+use anyhow::{Context, Result};
+use clap::builder::styling::{AnsiColor, Style};
+
+/// Prints a result. A reader that has left, as `head` does, is no failure.
+pub fn print(text: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to standard output"),
+    }
+}
+
+pub fn note(text: impl Display) {
+    // With standard error gone, there is nowhere left to complain. A render goes on regardless.
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+pub fn warning(text: impl Display) {
+    labelled("warning", AnsiColor::Yellow.on_default().bold(), text);
+}
+
+pub fn error(error: &anyhow::Error) {
+    labelled("error", AnsiColor::Red.on_default().bold(), format_args!("{error:#}"));
+}
+
+/// anstream drops the colour in a pipe, and under `NO_COLOR`.
+fn labelled(label: &str, style: Style, text: impl Display) {
+    note(format_args!("{style}{label}:{style:#} {text}"));
+}
+
+/// `1 sample` or `2 samples`.
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = number.try_into().unwrap_or(u64::MAX);
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
