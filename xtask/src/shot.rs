@@ -1,0 +1,101 @@
+//! Timed renders of the files in `scenes/`.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use rayshoal_film::{Film, Image};
+use rayshoal_integrators::Renderer;
+use rayshoal_scene::description::{ImageSettings, Integrator};
+use rayshoal_scene::{Scene, read};
+
+use crate::in_workspace;
+
+/// A draft has this many times fewer pixels each way.
+const DRAFT_SHRINK: u32 = 4;
+/// The most samples that a pixel of a draft gets.
+const DRAFT_SAMPLES: u32 = 256;
+
+/// Where pictures go, and how much time goes into them.
+pub struct Studio {
+    pub folder: PathBuf,
+    pub draft: bool,
+}
+
+/// A picture that has been rendered and saved, with what it took.
+#[expect(dead_code, reason = "the report will read these")]
+pub struct Shot {
+    /// The name of its PNG and EXR.
+    pub name: String,
+    pub image: Image,
+    pub settings: ImageSettings,
+    pub integrator: Integrator,
+    /// Of wall clock, from the first ray to the last.
+    pub seconds: f64,
+}
+
+impl Studio {
+    pub fn new(folder: PathBuf, draft: bool) -> Result<Self> {
+        std::fs::create_dir_all(&folder)
+            .with_context(|| format!("cannot create {}", folder.display()))?;
+        Ok(Self { folder, draft })
+    }
+
+    /// Reads `scenes/NAME.ron`, and cuts it down if this is a draft.
+    pub fn load(&self, name: &str) -> Result<Scene> {
+        let loaded = read::load(in_workspace(Path::new("scenes").join(format!("{name}.ron"))))?;
+        ensure!(loaded.warnings.is_empty(), "{}", loaded.warnings.join("\n"));
+        let mut scene = Scene::new(&loaded.description)?;
+        if self.draft {
+            scene.image.width = scene.image.width.div_ceil(DRAFT_SHRINK);
+            scene.image.height = scene.image.height.div_ceil(DRAFT_SHRINK);
+            scene.image.samples = scene.image.samples.min(DRAFT_SAMPLES);
+        }
+        Ok(scene)
+    }
+
+    /// Renders a scene as it stands.
+    pub fn shoot(&self, name: &str, scene: &Scene) -> Result<Shot> {
+        Exposure::new(scene, 0)?.until(scene.image.samples).save(self, name)
+    }
+}
+
+/// A render in progress, of which pictures can be taken on the way.
+pub struct Exposure<'a> {
+    scene: &'a Scene,
+    seed: u64,
+    film: Film,
+    samples: u32,
+    seconds: f64,
+}
+
+impl<'a> Exposure<'a> {
+    pub fn new(scene: &'a Scene, seed: u64) -> Result<Self> {
+        let film = Film::new(scene.image.width, scene.image.height)?;
+        Ok(Self { scene, seed, film, samples: 0, seconds: 0.0 })
+    }
+
+    /// Goes on until each pixel has this many samples.
+    pub fn until(&mut self, samples: u32) -> &Self {
+        let (renderer, start) = (Renderer::new(self.scene).seed(self.seed), Instant::now());
+        renderer.fill(&mut self.film, samples, |_| ControlFlow::Continue(()));
+        self.seconds += start.elapsed().as_secs_f64();
+        self.samples = samples;
+        self
+    }
+
+    /// Writes the picture so far as `NAME.png` and `NAME.exr`, and says so.
+    pub fn save(&self, studio: &Studio, name: &str) -> Result<Shot> {
+        let Self { scene, samples, seconds, .. } = *self;
+        let (image, settings) = (self.film.image(), ImageSettings { samples, ..scene.image });
+        for extension in ["png", "exr"] {
+            image.save(&studio.folder.join(format!("{name}.{extension}")), settings.look, false)?;
+        }
+        println!(
+            "{name:<28}{:>5}x{:<5}{samples:>6} spp{seconds:>8.2} s",
+            image.width, image.height
+        );
+        Ok(Shot { name: name.into(), image, settings, integrator: scene.integrator, seconds })
+    }
+}
