@@ -30,8 +30,12 @@ impl Leaves for InLinks {
     const CAPACITY: usize = 1;
     const LINES: usize = 0;
 
-    fn write(&self, items: &[Item], _: &mut [Line], _: usize) -> usize {
-        items[0].id() as usize
+    fn write(&self, ids: &[u32], _: &mut [Line], _: usize) -> usize {
+        ids[0] as usize
+    }
+
+    fn triangle(&self, _: u32) -> Option<[[f32; 3]; 3]> {
+        None
     }
 }
 
@@ -62,7 +66,7 @@ impl BoxTree {
     }
 
     pub(crate) fn from_items(items: Vec<Item>) -> Self {
-        Self { tree: Tree::build(items, &InLinks, Preset::QuickToTrace), level: SimdLevel::best() }
+        Self { tree: Tree::build(items, &InLinks, Preset::QuickToBuild), level: SimdLevel::best() }
     }
 
     /// Holds ray queries to an instruction set, for tests and benchmarks.

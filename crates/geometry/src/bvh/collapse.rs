@@ -1,7 +1,8 @@
 //! From two children to eight, by the dynamic programme of Ylitie, Karras and Laine, "Efficient
 //! Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs" (2017).
 
-use super::split::{self, Item, Preset};
+use super::item::Item;
+use super::split::{self, Preset};
 use super::tree::{Line, Link, Node, Tree, on_huge_pages};
 use crate::{Aabb, parallel};
 
@@ -13,14 +14,19 @@ pub(crate) trait Leaves: Sync {
     const LINES: usize;
 
     /// Fills `lines`, which start at line `first`, and gives the number for the leaf's link.
-    fn write(&self, items: &[Item], lines: &mut [Line], first: usize) -> usize;
+    fn write(&self, ids: &[u32], lines: &mut [Line], first: usize) -> usize;
+
+    /// The corners of an item, if it is a triangle, which may be cut and put in several leaves.
+    fn triangle(&self, id: u32) -> Option<[[f32; 3]; 3]>;
 }
 
 /// A binary subtree, with its cheapest wide forms worked out.
 pub(super) struct Binary {
     bounds: Aabb,
-    items: usize,
     children: Option<Box<[Binary; 2]>>,
+    /// A leaf's items.
+    ids: [u32; 8],
+    count: u8,
     /// At `i`: the least area of wide nodes that this subtree needs, given `i + 1` slots in its
     /// parent. Every form has the same leaves, so they are left out.
     costs: [f32; 8],
@@ -33,14 +39,25 @@ pub(super) struct Binary {
 
 impl Binary {
     #[inline]
-    pub fn leaf<L: Leaves>(bounds: Aabb, items: usize) -> Self {
-        let (costs, left_slots) = ([0.0; 8], [0; 8]);
-        Self { bounds, items, children: None, costs, left_slots, lines: L::LINES, depth: 0 }
+    pub fn leaf<L: Leaves>(bounds: Aabb, items: &[Item]) -> Self {
+        let (costs, left_slots, mut ids) = ([0.0; 8], [0; 8], [0; 8]);
+        ids.iter_mut().zip(items).for_each(|(id, item)| *id = item.id());
+        Self {
+            bounds,
+            children: None,
+            ids,
+            count: items.len() as u8,
+            costs,
+            left_slots,
+            lines: L::LINES,
+            depth: 0,
+        }
     }
 
     #[inline]
-    pub fn join(bounds: Aabb, children: [Self; 2]) -> Self {
+    pub fn join(children: [Self; 2]) -> Self {
         let [left, right] = &children;
+        let bounds = left.bounds.union(&right.bounds);
         let (mut costs, mut left_slots) = ([f32::INFINITY; 8], [1; 8]);
         for i in 1..8 {
             for given in 1..=i {
@@ -57,9 +74,9 @@ impl Binary {
                 (costs[i], left_slots[i]) = (whole, 0);
             }
         }
-        let items = left.items + right.items;
         let children = Some(Box::new(children));
-        let mut joined = Self { bounds, items, children, costs, left_slots, lines: 0, depth: 0 };
+        let mut joined =
+            Self { bounds, children, ids: [0; 8], count: 0, costs, left_slots, lines: 0, depth: 0 };
         (joined.lines, joined.depth) = joined.size_as_node();
         joined
     }
@@ -108,26 +125,21 @@ impl Binary {
 impl Tree {
     /// Builds a tree over boxes that are finite and not empty.
     pub fn build<L: Leaves>(mut items: Vec<Item>, leaves: &L, preset: Preset) -> Self {
-        let root = split::build::<L>(&mut items, preset);
+        let root = split::build(&mut items, leaves, preset);
+        drop(items);
         let (size, depth) = root.size_as_node();
         assert!(depth <= Self::MAX_DEPTH && size < 1 << 29, "the limit on items bounds both");
         let mut lines = on_huge_pages(size, bytemuck::Zeroable::zeroed());
-        write_node(&root, &items, &mut lines, 0, leaves);
+        write_node(&root, &mut lines, 0, leaves);
         Self { lines, depth, bounds: root.bounds }
     }
 }
 
 /// Writes `subtree` as a node at the start of `lines`, which is line `first`, and its children
 /// after it.
-fn write_node<L: Leaves>(
-    subtree: &Binary,
-    items: &[Item],
-    lines: &mut [Line],
-    first: usize,
-    leaves: &L,
-) {
+fn write_node<L: Leaves>(subtree: &Binary, lines: &mut [Line], first: usize, leaves: &L) {
     let (mut children, mut count) = ([subtree; 8], 0);
-    if !items.is_empty() {
+    if !subtree.bounds.is_empty() {
         subtree.spread(8, &mut |child| (children[count], count) = (child, count + 1));
     }
     let (node, below) = lines.split_at_mut(Node::LINES);
@@ -143,12 +155,11 @@ fn write_node<L: Leaves>(
         }
     }
     node.children = [Link::END; 8];
-    write_each(&children[..count], items, below, first + Node::LINES, &mut node.children, leaves);
+    write_each(&children[..count], below, first + Node::LINES, &mut node.children, leaves);
 }
 
 fn write_each<L: Leaves>(
     subtrees: &[&Binary],
-    items: &[Item],
     lines: &mut [Line],
     first: usize,
     links: &mut [Link],
@@ -157,21 +168,20 @@ fn write_each<L: Leaves>(
     match subtrees {
         [] => {}
         [leaf] if leaf.children.is_none() => {
-            links[0] = Link::leaf(leaves.write(items, lines, first))
+            links[0] = Link::leaf(leaves.write(&leaf.ids[..leaf.count.into()], lines, first))
         }
         [node] => {
-            write_node(node, items, lines, first, leaves);
+            write_node(node, lines, first, leaves);
             links[0] = Link::node(first);
         }
         _ => {
             let (left, right) = subtrees.split_at(subtrees.len() / 2);
             let size = left.iter().map(|subtree| subtree.lines).sum();
-            let (left_items, right_items) = items.split_at(left.iter().map(|s| s.items).sum());
             let (lines, links) = (lines.split_at_mut(size), links.split_at_mut(left.len()));
             parallel::join(
-                items.len(),
-                || write_each(left, left_items, lines.0, first, links.0, leaves),
-                || write_each(right, right_items, lines.1, first + size, links.1, leaves),
+                size,
+                || write_each(left, lines.0, first, links.0, leaves),
+                || write_each(right, lines.1, first + size, links.1, leaves),
             );
         }
     }

@@ -3,10 +3,10 @@
 
 use std::mem::MaybeUninit;
 
-use rayshoal_math::lanes::{Simd, UInt};
+use rayshoal_math::lanes::{Float, Simd, UInt};
 
 use super::probe::{Probe, SLACK};
-use super::tree::{Link, Tree};
+use super::tree::{Link, Node, Tree};
 use crate::Aabb;
 
 /// Returned in place of a distance, ends a walk.
@@ -23,18 +23,24 @@ impl Tree {
     #[inline(always)]
     pub fn descend<E: Simd>(
         &self,
-        probe: &Probe<E>,
+        probe: &Probe<'_, E>,
         mut max_distance: f32,
         node_budget: u32,
         mut visit: impl FnMut(usize, f32) -> f32,
     ) -> u32 {
         let mut links = [MaybeUninit::<u32>::uninit(); STACK];
         let mut entries = [MaybeUninit::<u32>::uninit(); STACK];
+        // A copy, so that it can stay in registers.
+        let octant = *probe.octant;
+        let probe = &Probe { octant: &octant, ..*probe };
         let (mut link, mut top, mut nodes) = (Link::ROOT, 0, 0);
         loop {
             if link.is_node() {
                 nodes += 1;
-                let node = self.node(link);
+                // SAFETY: the link is the root, or a node link from this tree.
+                let node = unsafe {
+                    &*self.lines.as_ptr().cast::<u64>().add(link.0 as usize).cast::<Node>()
+                };
                 let (enter, margin) = probe.test(&node.boxes, max_distance.into());
                 let hit = margin.ge(0.0).bits();
                 if hit != 0 {
@@ -53,7 +59,11 @@ impl Tree {
                         (link, top) = (node.children[near], top + 1);
                         continue;
                     }
-                    let (order, count) = probe.far_to_near(node, margin);
+                    let order = probe.far_to_near(node);
+                    let (order, count) = (
+                        order.compress(Float::from_bits(margin.to_bits().permute(order)).ge(0.0)),
+                        hit.count_ones() as usize,
+                    );
                     let children =
                         UInt::<E>::load(bytemuck::cast_slice(&node.children)).permute(order);
                     let enter = enter.to_bits().permute(order);

@@ -4,9 +4,12 @@
 //! [`stream`] (many rays) and [`descend`] (one ray or one packet) walk it with the box test of
 //! [`probe`].
 
+mod bins;
 mod collapse;
+mod cut;
 mod descend;
 mod inspect;
+mod item;
 mod probe;
 mod split;
 mod stream;
@@ -15,8 +18,8 @@ mod tree;
 pub(crate) use collapse::Leaves;
 pub(crate) use descend::STOP;
 pub use inspect::Statistics;
+pub(crate) use item::Item;
 pub(crate) use probe::{Probe, Slopes};
-pub(crate) use split::Item;
 pub use split::Preset;
 pub(crate) use stream::{STREAM_RAYS, Stream};
-pub(crate) use tree::{Boxes, Line, Tree, on_huge_pages};
+pub(crate) use tree::{Boxes, Line, Link, Tree, on_huge_pages};

@@ -55,45 +55,44 @@ impl<S: Simd> Slopes<S> {
 
 /// One ray, or the bounds of a packet of rays in one octant, ready for eight boxes at a time.
 #[derive(Clone, Copy)]
-pub(crate) struct Probe<E: Simd> {
+pub(crate) struct Probe<'a, E: Simd> {
     /// Gives the least distance to a box's near planes.
-    near: Slopes<E>,
+    pub(super) near: Slopes<E>,
     /// Gives the greatest distance to its far planes.
-    far: Slopes<E>,
-    octant: Octant,
-    min_distance: Float<E>,
+    pub(super) far: Slopes<E>,
+    pub(super) octant: &'a Octant,
+    pub(super) min_distance: Float<E>,
 }
 
 /// What an octant of directions means for reading a node, worked out ahead.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(8))]
 pub(super) struct Octant {
     /// Byte offsets into [`Boxes`].
     near_rows: [u8; 3],
     far_rows: [u8; 3],
-    order_shift: u8,
+    order_shift: u32,
 }
 
 impl Octant {
     #[inline(always)]
-    pub const fn new(octant: u32) -> Self {
-        const ALL: [Octant; 8] = {
+    pub fn new(octant: u32) -> &'static Self {
+        static ALL: [Octant; 8] = {
             let mut all = [Octant { near_rows: [0; 3], far_rows: [0; 3], order_shift: 0 }; 8];
             let mut i = 0;
             while i < 24 {
                 let (octant, axis) = (i / 3, i % 3);
                 let near = (64 * axis + 32 * (octant >> axis & 1)) as u8;
                 (all[octant].near_rows[axis], all[octant].far_rows[axis]) = (near, near ^ 32);
-                all[octant].order_shift = 4 * octant as u8;
+                all[octant].order_shift = 4 * octant as u32;
                 i += 1;
             }
             all
         };
-        ALL[octant as usize % 8]
+        &ALL[octant as usize % 8]
     }
 }
 
-impl<E: Simd> Probe<E> {
+impl<'a, E: Simd> Probe<'a, E> {
     /// For one ray, which is in every lane.
     #[inline(always)]
     pub fn ray(slopes: Slopes<E>, min_distance: Float<E>) -> Self {
@@ -101,7 +100,7 @@ impl<E: Simd> Probe<E> {
     }
 
     #[inline(always)]
-    pub(super) fn prepared(slopes: Slopes<E>, octant: Octant, min_distance: Float<E>) -> Self {
+    pub(super) fn prepared(slopes: Slopes<E>, octant: &'a Octant, min_distance: Float<E>) -> Self {
         Self { near: slopes, far: slopes, octant, min_distance }
     }
 
@@ -127,15 +126,15 @@ impl<E: Simd> Probe<E> {
     /// The distance at which each box is entered, and a margin that is negative where it is missed.
     #[inline(always)]
     pub fn test(&self, boxes: &Boxes, max_distance: Float<E>) -> (Float<E>, Float<E>) {
-        let enter = Self::distances(&self.near, boxes, self.octant.near_rows);
-        let leave = Self::distances(&self.far, boxes, self.octant.far_rows);
+        let enter = Self::distances(&self.near, boxes, &self.octant.near_rows);
+        let leave = Self::distances(&self.far, boxes, &self.octant.far_rows);
         let enter = enter.x.max(enter.y).max(enter.z.max(self.min_distance));
         let leave = leave.x.min(leave.y).min(leave.z.min(max_distance));
         (enter, leave.mul_add(SLACK, -enter))
     }
 
     #[inline(always)]
-    fn distances(slopes: &Slopes<E>, boxes: &Boxes, rows: [u8; 3]) -> Vector<E> {
+    fn distances(slopes: &Slopes<E>, boxes: &Boxes, rows: &[u8; 3]) -> Vector<E> {
         let mut planes = [Float::zero(); 3];
         for axis in 0..3 {
             // SAFETY: `Octant::new` makes every offset that of one of the six rows.
@@ -150,11 +149,9 @@ impl<E: Simd> Probe<E> {
         )
     }
 
-    /// The children that were hit, furthest first, from the margins that [`Self::test`] gave.
+    /// A node's children, furthest first.
     #[inline(always)]
-    pub(super) fn far_to_near(&self, node: &Node, margin: Float<E>) -> (UInt<E>, usize) {
-        let order = UInt::load(&node.order) >> u32::from(self.octant.order_shift);
-        let hit = Float::from_bits(margin.to_bits().permute(order)).ge(0.0);
-        (order.compress(hit), hit.count())
+    pub(super) fn far_to_near(&self, node: &Node) -> UInt<E> {
+        UInt::load(&node.order) >> UInt::from(self.octant.order_shift)
     }
 }

@@ -3,9 +3,11 @@
 //! One ray alone waits on mispredicted branches and cache misses. Here each ray has its own stack
 //! and sits on one of two lists: at a node, or at a leaf. A pass moves every ray on a list one
 //! step without a branch, and as the rays are independent, the processor overlaps their steps.
+//! It can only look so far ahead, so each step is cut into short loops.
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use bytemuck::Pod;
 use rayshoal_math::lanes::{Float, Lanewise, Mask, Simd, UInt, prefetch};
@@ -30,13 +32,46 @@ struct List {
 impl List {
     const EMPTY: Self = Self { rays: [0; STREAM_RAYS + 16], links: [0; STREAM_RAYS + 16], len: 0 };
 
+    /// Writes the lanes in `keep` from place `at` on, and says how many they are.
     #[inline(always)]
-    fn push<S: Simd>(&mut self, keep: Mask<S>, rays: UInt<S>, links: UInt<S>) {
-        rays.compress(keep).store(&mut self.rays[self.len..]);
-        links.compress(keep).store(&mut self.links[self.len..]);
-        self.len += keep.count();
+    fn put<E: Simd>(&mut self, at: usize, keep: u8, rays: UInt<E>, links: UInt<E>) -> usize {
+        let (picks, at) = (UInt::load(&SET_BITS.0[usize::from(keep)]), at.min(STREAM_RAYS));
+        rays.permute(picks).store(&mut self.rays[at..]);
+        links.permute(picks).store(&mut self.links[at..]);
+        keep.count_ones() as usize
     }
 }
+
+/// What the first half of a step hands to the second, for a group of rays.
+#[repr(C, align(64))]
+struct Tested {
+    order: [[u32; 8]; GROUP],
+    enter: [[u32; 8]; GROUP],
+    distances: [[f32; 8]; STREAM_RAYS],
+    hit: [u8; GROUP],
+}
+
+/// Nodes are tested for this many rays before their children are pushed.
+const GROUP: usize = 32;
+
+/// How many places down a list to fetch ahead.
+const AHEAD: usize = 8;
+
+#[repr(align(64))]
+struct Aligned<T>(T);
+
+/// For each byte, the places of its set bits: the permutation that packs those lanes.
+static SET_BITS: Aligned<[[u32; 8]; 256]> = {
+    let (mut table, mut i) = ([[0; 8]; 256], 0usize);
+    while i < 256 * 8 {
+        let (byte, bit) = (i / 8, i % 8);
+        if byte >> bit & 1 == 1 {
+            table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as u32;
+        }
+        i += 1;
+    }
+    Aligned(table)
+};
 
 /// The walk of up to [`STREAM_RAYS`] rays, each through its own tree.
 ///
@@ -46,7 +81,7 @@ pub(crate) struct Stream<'a> {
     slopes: [[f32; STREAM_RAYS]; 6],
     pub min_distance: [f32; STREAM_RAYS],
     pub max_distance: [f32; STREAM_RAYS],
-    octants: [Octant; STREAM_RAYS],
+    octants: [&'static Octant; STREAM_RAYS],
     trees: [*const Line; STREAM_RAYS],
     /// Indices into `stacks`.
     tops: [u32; STREAM_RAYS],
@@ -56,8 +91,8 @@ pub(crate) struct Stream<'a> {
     max_depth: usize,
     at_nodes: List,
     at_leaves: List,
+    tested: Tested,
     admitted: usize,
-    prefetches: bool,
     borrow: PhantomData<&'a Tree>,
 }
 
@@ -65,8 +100,8 @@ pub(crate) struct Stream<'a> {
 unsafe impl Send for Stream<'_> {}
 
 impl<'a> Stream<'a> {
-    /// A stream for trees of up to this depth, which together hold this many bytes.
-    pub fn new(max_depth: usize, bytes: usize) -> Box<Self> {
+    /// A stream for trees of up to this depth.
+    pub fn new(max_depth: usize) -> Box<Self> {
         // An odd number of cache lines for each ray spreads the stacks over the cache's sets.
         let stack_size = (FLOOR + 7 * max_depth + 8).next_multiple_of(16) + 8;
         let mut stacks = vec![0; 2 * stack_size * STREAM_RAYS];
@@ -85,8 +120,13 @@ impl<'a> Stream<'a> {
             max_depth,
             at_nodes: List::EMPTY,
             at_leaves: List::EMPTY,
+            tested: Tested {
+                order: [[0; 8]; GROUP],
+                enter: [[0; 8]; GROUP],
+                hit: [0; GROUP],
+                distances: [[0.0; 8]; STREAM_RAYS],
+            },
             admitted: 0,
-            prefetches: bytes > 1 << 19,
             borrow: PhantomData,
         })
     }
@@ -128,7 +168,10 @@ impl<'a> Stream<'a> {
             self.trees[first + lane] = tree.lines.as_ptr();
             self.octants[first + lane] = Octant::new(octants[lane]);
         }
-        self.at_nodes.push(live, numbers, Link::ROOT.0.into());
+        let list = &mut self.at_nodes;
+        numbers.compress(live).store(&mut list.rays[list.len..]);
+        UInt::<S>::from(Link::ROOT.0).store(&mut list.links[list.len..]);
+        list.len += live.count();
     }
 
     /// Moves rays down until a good share of them are at leaves. False once all have finished.
@@ -138,42 +181,79 @@ impl<'a> Stream<'a> {
     pub fn advance<E: Simd, const ORDERED: bool>(&mut self) -> bool {
         while self.at_nodes.len > self.at_leaves.len {
             let count = self.at_nodes.len.min(STREAM_RAYS);
-            for i in 0..count {
-                let ray = self.at_nodes.rays[i] as usize % STREAM_RAYS;
-                self.at_nodes.links[i] =
-                    self.node_step::<E, ORDERED>(ray, Link(self.at_nodes.links[i])).0;
+            for first in (0..count).step_by(GROUP) {
+                let group = first..count.min(first + GROUP);
+                self.test_nodes::<E, ORDERED>(group.clone());
+                self.push_children::<E, ORDERED>(group);
             }
-            Self::file::<E>(&mut self.at_nodes, Link::NODE, &mut self.at_leaves, Link::LEAF);
+            self.pop_and_file::<E, true>();
         }
         self.at_leaves.len > 0
     }
 
-    /// Tests a node's children, pushes those that are hit, and pops.
     #[inline(always)]
-    fn node_step<E: Simd, const ORDERED: bool>(&mut self, ray: usize, link: Link) -> Link {
-        let mut slopes = Slopes::<E>::zeroed();
-        for (word, column) in slopes.words_mut().iter_mut().zip(&self.slopes) {
-            *word = Float::from(column[ray]).to_bits();
-        }
-        let probe = Probe::prepared(slopes, self.octants[ray], self.min_distance[ray].into());
-        // SAFETY: the link is a node link of this ray's tree.
-        let node = unsafe { &*self.trees[ray].add(link.number()).cast::<Node>() };
-        let (enter, margin) = probe.test(&node.boxes, self.max_distance[ray].into());
-        let children = UInt::load(bytemuck::cast_slice(&node.children));
-        let top = self.tops[ray] as usize;
-        // SAFETY: each node above this one left at most seven entries, so eight more fit.
-        unsafe {
-            if ORDERED {
-                let (order, count) = probe.far_to_near(node, margin);
-                self.write(top, children.permute(order));
-                self.write(top + self.stack_size, enter.to_bits().permute(order));
-                self.pop(ray, top + count)
-            } else {
-                let hit = margin.ge(0.0);
-                self.write(top, children.compress(hit));
-                self.pop(ray, top + hit.count())
+    fn test_nodes<E: Simd, const ORDERED: bool>(&mut self, group: Range<usize>) {
+        for i in group {
+            self.prefetch(&self.at_nodes, i + AHEAD, Node::LINES);
+            let (ray, node) = self.node_of(i);
+            let mut slopes = Slopes::<E>::zeroed();
+            for (word, column) in slopes.words_mut().iter_mut().zip(&self.slopes) {
+                *word = Float::from(column[ray]).to_bits();
             }
+            let probe = Probe::prepared(slopes, self.octants[ray], self.min_distance[ray].into());
+            let (enter, mut margin) = probe.test(&node.boxes, self.max_distance[ray].into());
+            if ORDERED {
+                let order = probe.far_to_near(node);
+                margin = Float::from_bits(margin.to_bits().permute(order));
+                order.store(&mut self.tested.order[i % GROUP]);
+                enter.to_bits().store(&mut self.tested.enter[i % GROUP]);
+            }
+            self.tested.hit[i % GROUP] = margin.ge(0.0).bits() as u8;
         }
+    }
+
+    #[inline(always)]
+    fn push_children<E: Simd, const ORDERED: bool>(&mut self, group: Range<usize>) {
+        let (stacks, stack_size) = (self.stacks.as_mut_ptr(), self.stack_size);
+        for i in group {
+            let ((ray, node), hit) = (self.node_of(i), self.tested.hit[i % GROUP]);
+            let (top, mut picks) =
+                (self.tops[ray] as usize, UInt::<E>::load(&SET_BITS.0[usize::from(hit)]));
+            // SAFETY: each node above this one left at most seven entries, so eight more fit.
+            unsafe {
+                if ORDERED {
+                    picks = UInt::load(&self.tested.order[i % GROUP]).permute(picks);
+                    write(
+                        stacks.add(top + stack_size),
+                        UInt::load(&self.tested.enter[i % GROUP]).permute(picks),
+                    );
+                }
+                write(
+                    stacks.add(top),
+                    UInt::load(bytemuck::cast_slice(&node.children)).permute(picks),
+                );
+            }
+            self.tops[ray] += hit.count_ones();
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, list: &List, i: usize, lines: usize) {
+        let start = self.trees[list.rays[i] as usize % STREAM_RAYS]
+            .wrapping_add(Link(list.links[i]).number());
+        for line in 0..lines {
+            prefetch(start.wrapping_add(line));
+        }
+    }
+
+    /// The ray at a place in the list of those at nodes, and its node.
+    #[inline(always)]
+    fn node_of(&self, i: usize) -> (usize, &'a Node) {
+        let ray = self.at_nodes.rays[i] as usize % STREAM_RAYS;
+        // SAFETY: the link is a node link of this ray's tree, which is the node's offset in words.
+        (ray, unsafe {
+            &*self.trees[ray].cast::<u64>().add(self.at_nodes.links[i] as usize).cast()
+        })
     }
 
     /// The rays that are at leaves, and the links to those leaves. A vector may be read past `len`.
@@ -182,92 +262,123 @@ impl<'a> Stream<'a> {
         (&self.at_leaves.rays, &self.at_leaves.links, self.at_leaves.len)
     }
 
-    /// Calls `visit(ray, leaf, min_distance, max_distance)` for each ray at a leaf, and sends it
-    /// on. `visit` gives the ray's new `max_distance`; without `ORDERED`, a lower one ends the ray.
+    /// Sends the rays at leaves, which each take `leaf_lines`, on their way.
+    ///
+    /// `test(ray, leaf, min_distance, max_distance)` gives a distance for each slot, infinite for a
+    /// miss. Where one is not, `hit(ray, leaf, distances)` gives the ray's new
+    /// `max_distance`; without `ORDERED`, zero ends the ray.
     #[inline(always)]
     pub fn visit_leaves<E: Simd, const ORDERED: bool>(
         &mut self,
-        mut visit: impl FnMut(usize, LeafAt<'a>, f32, f32) -> f32,
+        leaf_lines: usize,
+        test: impl Fn(usize, LeafAt<'a>, f32, f32) -> Float<E>,
+        mut hit: impl FnMut(usize, LeafAt<'a>, Float<E>) -> f32,
     ) {
-        for i in 0..self.at_leaves.len.min(STREAM_RAYS) {
-            let ray = self.at_leaves.rays[i] as usize % STREAM_RAYS;
-            let leaf = LeafAt {
+        let waiting = self.at_leaves.len.min(STREAM_RAYS);
+        for i in 0..waiting {
+            self.prefetch(&self.at_leaves, i + AHEAD, leaf_lines);
+            let (ray, leaf) = self.leaf_of(i);
+            test(ray, leaf, self.min_distance[ray], self.max_distance[ray])
+                .store(&mut self.tested.distances[i]);
+        }
+        let (mut passed, mut count) = ([0u8; STREAM_RAYS], 0);
+        for i in 0..waiting {
+            passed[count % STREAM_RAYS] = i as u8;
+            count +=
+                usize::from(Float::<E>::load(&self.tested.distances[i]).lt(f32::INFINITY).any());
+        }
+        let passed = &passed[..count];
+        for &i in passed {
+            let (ray, leaf) = self.leaf_of(i.into());
+            self.max_distance[ray] =
+                hit(ray, leaf, Float::load(&self.tested.distances[usize::from(i)]));
+        }
+        for &i in passed {
+            let (ray, _) = self.leaf_of(i.into());
+            self.drop_beyond::<E, ORDERED>(ray);
+        }
+        self.pop_and_file::<E, false>();
+    }
+
+    #[inline(always)]
+    fn leaf_of(&self, i: usize) -> (usize, LeafAt<'a>) {
+        let ray = self.at_leaves.rays[i] as usize % STREAM_RAYS;
+        (
+            ray,
+            LeafAt {
                 tree: self.trees[ray],
                 link: Link(self.at_leaves.links[i]),
                 borrow: PhantomData,
-            };
-            let before = self.max_distance[ray];
-            let after = visit(ray, leaf, self.min_distance[ray], before);
-            self.max_distance[ray] = after;
-            let mut top = self.tops[ray] as usize;
-            // SAFETY: a ray that has not finished has the whole floor below its top. The floor's
-            // distances are zero, so it is always kept.
-            let next = unsafe {
-                if ORDERED {
-                    // Drop what lies beyond the hit. Entries further down are rare, and harmless.
-                    top -= 8;
-                    let (links, entries) =
-                        (self.read::<E>(top), self.read::<E>(top + self.stack_size));
-                    let keep = !Float::from_bits(entries).gt(after.abs() * SLACK);
-                    self.write(top, links.compress(keep));
-                    self.write(top + self.stack_size, entries.compress(keep));
-                    top += keep.count();
-                }
-                self.pop(ray, top)
-            };
-            let ended = !ORDERED && after < before;
-            self.at_leaves.links[i] = std::hint::select_unpredictable(ended, Link::END, next).0;
-        }
-        Self::file::<E>(&mut self.at_leaves, Link::LEAF, &mut self.at_nodes, Link::NODE);
+            },
+        )
     }
 
-    /// Sorts the rays of a list that has taken a step: they stay, move over, or have finished.
+    /// Takes what lies past a ray's end off its stack.
     #[inline(always)]
-    fn file<E: Simd>(list: &mut List, stays: u32, other: &mut List, moves: u32) {
-        let count = std::mem::take(&mut list.len);
+    fn drop_beyond<E: Simd, const ORDERED: bool>(&mut self, ray: usize) {
+        let (top, end) = (self.tops[ray], self.max_distance[ray]);
+        if !ORDERED {
+            let floor = (ray * 2 * self.stack_size + FLOOR) as u32;
+            self.tops[ray] = std::hint::select_unpredictable(end > 0.0, top, floor);
+            return;
+        }
+        // SAFETY: a ray that has not finished has the whole floor below its top. The floor's
+        // distances are zero, so it is always kept. Entries further down are rare, and harmless.
+        unsafe {
+            let links = self.stacks.as_mut_ptr().add(top as usize - 8);
+            let entries = links.add(self.stack_size);
+            let keep = (!Float::from_bits(read::<E>(entries)).gt(end.abs() * SLACK)).bits() as u8;
+            let picks = UInt::<E>::load(&SET_BITS.0[usize::from(keep)]);
+            write(links, read::<E>(links).permute(picks));
+            write(entries, read::<E>(entries).permute(picks));
+            self.tops[ray] = top - keep.count_zeros();
+        }
+    }
+
+    /// Pops the next link of each ray on one list, and then the ray stays, moves over, or is done.
+    #[inline(always)]
+    fn pop_and_file<E: Simd, const AT_NODES: bool>(&mut self) {
+        let (list, stays, other, moves) = match AT_NODES {
+            true => (&mut self.at_nodes, Link::NODE, &mut self.at_leaves, Link::LEAF),
+            false => (&mut self.at_leaves, Link::LEAF, &mut self.at_nodes, Link::NODE),
+        };
+        let (count, stacks) = (list.len.min(STREAM_RAYS), &self.stacks[..]);
+        for i in 0..count {
+            let ray = list.rays[i] as usize % STREAM_RAYS;
+            self.tops[ray] -= 1;
+            // SAFETY: a ray that has not finished has the whole floor below its top.
+            list.links[i] = unsafe { *stacks.get_unchecked(self.tops[ray] as usize) };
+        }
+        let (mut stayed, mut moved) = (0, other.len);
         for first in (0..count).step_by(8) {
             let (rays, links) =
                 (UInt::<E>::load(&list.rays[first..]), UInt::load(&list.links[first..]));
-            let (live, kind) = (Mask::first(count - first), links & Link::KIND);
-            list.push(live & kind.eq(stays), rays, links);
-            other.push(live & kind.eq(moves), rays, links);
+            let live = ((1u32 << (count - first).min(8)) - 1) as u8;
+            stayed +=
+                list.put(stayed, (links & Link::KIND).eq(stays).bits() as u8 & live, rays, links);
+            moved +=
+                other.put(moved, (links & Link::KIND).eq(moves).bits() as u8 & live, rays, links);
         }
+        (list.len, other.len) = (stayed, moved);
     }
+}
 
-    /// # Safety
-    ///
-    /// `top` must be within the ray's stack and not below its floor.
-    #[inline(always)]
-    unsafe fn pop(&mut self, ray: usize, top: usize) -> Link {
-        self.tops[ray] = top as u32 - 1;
-        // SAFETY: the caller vouches for `top`.
-        let link = Link(unsafe { *self.stacks.get_unchecked(top - 1) });
-        if self.prefetches {
-            let start = self.trees[ray].wrapping_add(link.number());
-            for line in 0..5 {
-                prefetch(start.wrapping_add(line));
-            }
-        }
-        link
-    }
+/// # Safety
+///
+/// Eight words from `start` must lie within the stacks.
+#[inline(always)]
+unsafe fn read<E: Simd>(start: *const u32) -> UInt<E> {
+    // SAFETY: the caller vouches for the range.
+    UInt::load(unsafe { &*start.cast::<[u32; 8]>() })
+}
 
-    /// # Safety
-    ///
-    /// Eight words from `index` must lie within the stacks.
-    #[inline(always)]
-    unsafe fn read<E: Simd>(&self, index: usize) -> UInt<E> {
-        // SAFETY: the caller vouches for the range.
-        UInt::load(unsafe { self.stacks.get_unchecked(index..index + 8) })
-    }
-
-    /// # Safety
-    ///
-    /// As for [`Self::read`].
-    #[inline(always)]
-    unsafe fn write<E: Simd>(&mut self, index: usize, words: UInt<E>) {
-        // SAFETY: the caller vouches for the range.
-        words.store(unsafe { self.stacks.get_unchecked_mut(index..index + 8) });
-    }
+/// # Safety
+///
+/// As for [`read`].
+#[inline(always)]
+unsafe fn write<E: Simd>(start: *mut u32, words: UInt<E>) {
+    // SAFETY: the caller vouches for the range.
+    words.store(unsafe { &mut *start.cast::<[u32; 8]>() });
 }
 
 /// The leaf that a ray has come to.

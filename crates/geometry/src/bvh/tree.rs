@@ -47,12 +47,14 @@ impl Node {
     }
 }
 
-/// Where a ray goes next: a number, above two bits that say what it counts.
+/// Where a ray goes next: a number, above bits that say what it counts.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Link(pub u32);
 
 impl Link {
+    /// So that a node's link is its offset in 8-byte words, which addressing scales for free.
+    pub const SHIFT: u32 = 3;
     pub const KIND: u32 = 3;
     pub const NODE: u32 = 0;
     pub const LEAF: u32 = 1;
@@ -63,12 +65,12 @@ impl Link {
 
     /// To the node that starts at a line.
     pub const fn node(line: usize) -> Self {
-        Self((line as u32) << 2 | Self::NODE)
+        Self((line as u32) << Self::SHIFT | Self::NODE)
     }
 
     /// To a leaf. What the number means is up to the tree's [`Leaves`](super::Leaves).
     pub const fn leaf(number: usize) -> Self {
-        Self((number as u32) << 2 | Self::LEAF)
+        Self((number as u32) << Self::SHIFT | Self::LEAF)
     }
 
     #[inline(always)]
@@ -78,7 +80,7 @@ impl Link {
 
     #[inline(always)]
     pub fn number(self) -> usize {
-        self.0 as usize >> 2
+        self.0 as usize >> Self::SHIFT
     }
 }
 

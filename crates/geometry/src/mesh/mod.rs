@@ -89,14 +89,18 @@ fn has_area([a, b, c]: [[f32; 3]; 3]) -> bool {
 
 impl Leaves for Source<'_> {
     const CAPACITY: usize = 8;
-    const LINES: usize = size_of::<Leaf>() / size_of::<Line>();
+    const LINES: usize = Leaf::LINES;
 
-    fn write(&self, items: &[Item], lines: &mut [Line], first: usize) -> usize {
+    fn triangle(&self, id: u32) -> Option<[[f32; 3]; 3]> {
+        Some(self.corners(id))
+    }
+
+    fn write(&self, ids: &[u32], lines: &mut [Line], first: usize) -> usize {
         let leaf: &mut Leaf = &mut bytemuck::cast_slice_mut(lines)[0];
         *leaf = Leaf::EMPTY;
-        for (slot, item) in items.iter().enumerate() {
-            leaf.ids[slot] = item.id();
-            leaf.set_triangle(slot, self.corners(item.id()));
+        for (slot, &id) in ids.iter().enumerate() {
+            leaf.ids[slot] = id;
+            leaf.set_triangle(slot, self.corners(id));
         }
         first
     }
@@ -186,21 +190,32 @@ impl Mesh {
         statistics
     }
 
-    /// Checks that every triangle is in the tree once, and within every box above it.
+    /// Checks that every triangle is in the tree, that boxes nest, and that each leaf's box holds
+    /// its triangles or, where they were cut, a part of each.
     ///
     /// # Errors
     ///
     /// Only through a bug in this crate.
     pub fn validate(&self) -> Result<(), Error> {
-        self.tree.validate(|line, bounds| bounds.contains(&self.leaf(line).bounds()))?;
+        self.tree.validate(|line, bounds| {
+            self.triangles_in(line)
+                .map(|(_, corners)| Aabb::around(corners))
+                .all(|own| bounds.contains(&own) || self.is_cut() && bounds.overlaps(&own))
+        })?;
         let mut ids = self.left_out.clone();
         self.tree
             .for_each_leaf(|line| ids.extend(self.leaf(line).ids.iter().filter(|&&id| id != NONE)));
         ids.sort_unstable();
+        ids.dedup();
         match ids.into_iter().eq(0..self.given as u32) {
             true => Ok(()),
-            false => Err(Error::Damaged("a triangle is missing or repeated".to_owned())),
+            false => Err(Error::Damaged("a triangle is missing".to_owned())),
         }
+    }
+
+    /// Whether a triangle may be in several leaves.
+    pub(crate) fn is_cut(&self) -> bool {
+        self.preset == Preset::QuickToTrace
     }
 
     #[inline(always)]

@@ -50,7 +50,7 @@ impl Mesh {
                     }
                     (shears[block], distances[block]) = (shear, visits.rays.max_distance);
                 }
-                let (axes, mut tested) = (Axes::ending_in(main_axis), 0);
+                let (axes, mut tested) = (&Axes::ending_in(main_axis), 0);
                 let nodes = self.tree.descend::<S::Eight>(
                     &probe,
                     furthest(&distances),
@@ -101,7 +101,7 @@ impl Mesh {
 
     /// The bounds of a packet, if it is narrow, in one octant and in one instance.
     #[inline(always)]
-    fn probe_for<S: Simd>(&self, packet: &[Visits<S>]) -> Option<Probe<S::Eight>> {
+    fn probe_for<S: Simd>(&self, packet: &[Visits<S>]) -> Option<Probe<'static, S::Eight>> {
         let first = packet[0].broadcast::<S>(0);
         let mut low = [first.rays.origin, first.rays.direction];
         let (mut high, mut differences) = (low, UInt::from(0));

@@ -10,7 +10,7 @@ use crate::ray::{Filter, NONE, Rays};
 /// One ray, as the leaves of one instance see it.
 pub(super) struct LeafRay<'a, E: Simd> {
     pub shear: Shear<E>,
-    pub axes: Axes,
+    pub axes: &'a Axes,
     pub min_distance: f32,
     pub filter: Filter<'a>,
     /// The ray's number and the instance, for the filter.
@@ -18,17 +18,9 @@ pub(super) struct LeafRay<'a, E: Simd> {
 }
 
 impl<E: Simd> LeafRay<'_, E> {
-    /// Tests the leaf at `line`. A hit nearer than `max_distance` goes into `found`, and its
-    /// distance is returned; with `CLOSEST` off, that is zero. Only a filter causes a branch.
+    /// The distance to each triangle of the leaf at `line`, or infinity where it does not count.
     #[inline(always)]
-    pub fn test<const CLOSEST: bool>(
-        &self,
-        leaf: &Leaf,
-        line: usize,
-        max_distance: f32,
-        found: &mut u32,
-    ) -> f32 {
-        use std::hint::select_unpredictable as select;
+    pub fn test(&self, leaf: &Leaf, line: usize, max_distance: f32) -> Float<E> {
         let crossing = self.shear.cross(leaf.all(self.axes));
         let mut hit = crossing.within(self.min_distance.into(), max_distance.into());
         if let Some(filter) = self.filter {
@@ -37,16 +29,21 @@ impl<E: Simd> LeafRay<'_, E> {
                 (ray, instance, part(line, slot))
             });
         }
-        if !CLOSEST {
-            *found = select(hit.any(), 0, *found);
-            return f32::from_bits(select(hit.any(), 0, max_distance.to_bits()));
-        }
-        let distances = hit.select(crossing.distance, Float::from(max_distance));
-        let nearest = distances.min_lane();
-        let slot = distances.eq(nearest).bits().trailing_zeros();
-        *found = select(hit.any(), part(line, slot as usize), *found);
-        nearest
+        hit.select(crossing.distance, f32::INFINITY.into())
     }
+}
+
+/// The distance and part of the nearest of a leaf's hits. With `CLOSEST` off, zeros.
+#[inline(always)]
+pub(super) fn nearest<E: Simd, const CLOSEST: bool>(
+    distances: Float<E>,
+    line: usize,
+) -> (f32, u32) {
+    if !CLOSEST {
+        return (0.0, 0);
+    }
+    let nearest = distances.min_lane();
+    (nearest, part(line, distances.eq(nearest).bits().trailing_zeros() as usize))
 }
 
 impl Mesh {
@@ -61,7 +58,7 @@ impl Mesh {
         steps: &mut u32,
     ) -> Option<(f32, u32)> {
         let (shear, main_axis) = Shear::of(ray);
-        let (axes, min_distance) = (Axes::ending_in(main_axis[0]), ray.min_distance[0]);
+        let (axes, min_distance) = (&Axes::ending_in(main_axis[0]), ray.min_distance[0]);
         let leaf_ray = LeafRay { shear, axes, min_distance, filter, source: (0, instance) };
         let probe = Probe::ray(Slopes::of(ray), ray.min_distance);
         let (mut found, mut distance, mut leaves) = (NONE, 0.0, 0);
@@ -72,9 +69,12 @@ impl Mesh {
             #[inline(always)]
             |line, max_distance| {
                 leaves += 1;
-                distance =
-                    leaf_ray.test::<CLOSEST>(self.leaf(line), line, max_distance, &mut found);
-                if CLOSEST || found == NONE { distance } else { STOP }
+                let distances = leaf_ray.test(self.leaf(line), line, max_distance);
+                if !distances.lt(f32::INFINITY).any() {
+                    return max_distance;
+                }
+                (distance, found) = nearest::<E, CLOSEST>(distances, line);
+                if CLOSEST { distance } else { STOP }
             },
         );
         *steps += leaves;

@@ -4,8 +4,8 @@
 use rayshoal_math::lanes::{Float, Lanewise, Mask, Simd, UInt};
 use rayshoal_math::lanewise;
 
-use super::single::LeafRay;
-use super::triangle::{Axes, Shear};
+use super::single::{LeafRay, nearest};
+use super::triangle::{Axes, Leaf, Shear};
 use super::{Mesh, PACKET_RAYS};
 use crate::bvh::{STREAM_RAYS, Slopes, Stream};
 use crate::ray::{Filter, Hits, NONE, Rays};
@@ -48,9 +48,9 @@ pub(crate) struct MeshStream<'a> {
 }
 
 impl<'a> MeshStream<'a> {
-    pub fn new(max_depth: usize, bytes: usize) -> Box<Self> {
+    pub fn new(max_depth: usize) -> Box<Self> {
         Box::new(Self {
-            stream: Stream::new(max_depth, bytes),
+            stream: Stream::new(max_depth),
             shears: [[0.0; STREAM_RAYS]; 6],
             axes: [Axes::ending_in(0); STREAM_RAYS],
             found: [NONE; STREAM_RAYS],
@@ -151,9 +151,10 @@ impl<'a> MeshStream<'a> {
         filter: Filter<'_>,
     ) {
         self.stream.visit_leaves::<S::Eight, CLOSEST>(
+            Leaf::LINES,
             #[inline(always)]
             |ray, leaf, min_distance, max_distance| {
-                let mut shear = Shear::<S::Eight>::zeroed();
+                let mut shear = Shear::zeroed();
                 for (word, column) in shear.words_mut().iter_mut().zip(&self.shears) {
                     *word = Float::from(column[ray]).to_bits();
                 }
@@ -162,15 +163,15 @@ impl<'a> MeshStream<'a> {
                     (visits.source[lane] as usize, visits.instance[lane])
                 });
                 let leaf_ray =
-                    LeafRay { shear, axes: self.axes[ray], min_distance, filter, source };
+                    LeafRay { shear, axes: &self.axes[ray], min_distance, filter, source };
                 // SAFETY: `admit` gives the stream only the trees of meshes.
-                let triangles = unsafe { leaf.read() };
-                leaf_ray.test::<CLOSEST>(
-                    triangles,
-                    leaf.number(),
-                    max_distance,
-                    &mut self.found[ray],
-                )
+                leaf_ray.test(unsafe { leaf.read() }, leaf.number(), max_distance)
+            },
+            #[inline(always)]
+            |ray, leaf, distances| {
+                let (distance, part) = nearest::<S::Eight, CLOSEST>(distances, leaf.number());
+                self.found[ray] = part;
+                distance
             },
         );
     }

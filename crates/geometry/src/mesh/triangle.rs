@@ -1,26 +1,31 @@
 //! The watertight test of Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013).
 //!
-//! Corners are sheared so that the ray becomes the z axis. Two triangles then compute the same
-//! number, with opposite signs, for the edge that they share, so no ray slips between them.
+//! Corners are sheared so that the ray becomes the z axis. Two triangles then agree on which side
+//! of their shared edge it passes, so no ray slips between them.
 
 use bytemuck::{Pod, Zeroable};
 use rayshoal_math::lanes::{Float, Mask, Simd, UInt, Vector};
 use rayshoal_math::lanewise;
 
+use crate::bvh::Line;
 use crate::ray::{NONE, Rays};
-use crate::{Aabb, Candidate, InstanceId};
+use crate::{Candidate, InstanceId};
+
+/// One coordinate of the three corners of eight triangles.
+type Rows = [[f32; 8]; 3];
 
 /// Up to eight triangles. Unused slots have NaN corners, which no ray hits.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Leaf {
     /// Indexed by axis, then by corner.
-    pub corners: [[[f32; 8]; 3]; 3],
+    pub corners: [Rows; 3],
     /// The caller's numbers for the triangles.
     pub ids: [u32; 8],
 }
 
 impl Leaf {
+    pub const LINES: usize = size_of::<Self>() / size_of::<Line>();
     pub const EMPTY: Self = Self { corners: [[[f32::NAN; 8]; 3]; 3], ids: [NONE; 8] };
 
     #[inline(always)]
@@ -44,13 +49,9 @@ impl Leaf {
         (0..8).filter(|&slot| !self.corners[0][0][slot].is_nan())
     }
 
-    pub fn bounds(&self) -> Aabb {
-        Aabb::around(self.slots().flat_map(|slot| self.triangle(slot)))
-    }
-
     /// All eight triangles, with their axes in a ray's order.
     #[inline(always)]
-    pub fn all<E: Simd>(&self, axes: Axes) -> [Vector<E>; 3] {
+    pub fn all<E: Simd>(&self, axes: &Axes) -> [Vector<E>; 3] {
         let [x, y, z] = axes.of(&self.corners);
         let mut corners = [Vector::splat(0.0); 3];
         for (i, corner) in corners.iter_mut().enumerate() {
@@ -61,7 +62,7 @@ impl Leaf {
 
     /// One triangle in every lane, with its axes in a ray's order.
     #[inline(always)]
-    pub fn one<S: Simd>(&self, slot: usize, axes: Axes) -> [Vector<S>; 3] {
+    pub fn one<S: Simd>(&self, slot: usize, axes: &Axes) -> [Vector<S>; 3] {
         let [x, y, z] = axes.of(&self.corners);
         let mut corners = [Vector::splat(0.0); 3];
         for (i, corner) in corners.iter_mut().enumerate() {
@@ -71,31 +72,28 @@ impl Leaf {
     }
 }
 
-#[derive(Clone, Copy)]
-#[repr(u8)]
-enum Axis {
-    X,
-    Y,
-    Z,
-}
-
-/// The axes, turned so that the one along which a ray mostly runs comes last.
+/// The axes, turned so that the one along which a ray mostly runs comes last. Each is kept as the
+/// byte offset of its rows in a leaf.
 #[derive(Clone, Copy)]
 #[repr(align(4))]
-pub(crate) struct Axes([Axis; 3]);
+pub(crate) struct Axes([u8; 3]);
 
 impl Axes {
     #[inline(always)]
     pub const fn ending_in(main_axis: u32) -> Self {
-        use Axis::{X, Y, Z};
+        const X: u8 = 0;
+        const Y: u8 = size_of::<Rows>() as u8;
+        const Z: u8 = 2 * Y;
         const ALL: [Axes; 4] = [Axes([Y, Z, X]), Axes([Z, X, Y]), Axes([X, Y, Z]), Axes([X, Y, Z])];
         ALL[main_axis as usize % 4]
     }
 
     #[inline(always)]
-    fn of<T>(self, rows: &[T; 3]) -> [&T; 3] {
-        let [x, y, z] = self.0;
-        [&rows[x as usize], &rows[y as usize], &rows[z as usize]]
+    #[allow(unsafe_code)]
+    fn of<'a>(&self, corners: &'a [Rows; 3]) -> [&'a Rows; 3] {
+        // SAFETY: `ending_in` makes every offset that of one of the three.
+        let rows = |i: usize| unsafe { &*corners.as_ptr().byte_add(self.0[i].into()) };
+        [rows(0), rows(1), rows(2)]
     }
 }
 
@@ -135,13 +133,18 @@ impl<S: Simd> Shear<S> {
     #[inline(always)]
     pub fn cross(&self, [a, b, c]: [Vector<S>; 3]) -> Crossing<S> {
         let (a, b, c) = (self.apply(a), self.apply(b), self.apply(c));
-        // Fusing these products would round the two sides of an edge differently.
-        let weights =
-            Vector::new(c.x * b.y - c.y * b.x, a.x * c.y - a.y * c.x, b.x * a.y - b.y * a.x);
+        // Plain products would lose a thin triangle's distance, and rays would hit their own start.
+        let weights = Vector::new(edge(c, b), edge(a, c), edge(b, a));
         let inside = weights.min_component().ge(0.0) | weights.max_component().le(0.0);
         let distance = weights.dot(Vector::new(a.z, b.z, c.z)) / weights.sum() * self.slope.z;
         Crossing { inside, distance, weights, corners: [a, b, c], heading: self.slope.z }
     }
+}
+
+/// Twice the area between the z axis and an edge, with an exact sign.
+#[inline(always)]
+fn edge<S: Simd>(from: Vector<S>, to: Vector<S>) -> Float<S> {
+    Float::difference_of_products([from.x, to.y], [from.y, to.x])
 }
 
 /// The result of [`Shear::cross`].

@@ -52,6 +52,12 @@ impl World {
         }
         shapes.append(&mut meshes);
         index.tree = (!shapes.is_empty()).then(|| BoxTree::from_items(shapes));
+        if let ([], &[only], None) = (&index.shapes[..], &index.meshes[..], &index.tree) {
+            let is_unmoved = self.instances[only as usize]
+                .as_ref()
+                .is_some_and(|own| own.transform == Transform::IDENTITY);
+            index.lone_mesh = is_unmoved.then_some(only);
+        }
         index
     }
 }

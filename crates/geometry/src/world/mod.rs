@@ -62,6 +62,8 @@ struct Index {
     /// Likewise for meshes.
     meshes: Vec<u32>,
     tree: Option<BoxTree>,
+    /// Set if the world is just one mesh, untransformed.
+    lone_mesh: Option<u32>,
     bounds: Option<Aabb>,
     /// The depth of the deepest mesh, and the memory of all the different ones.
     mesh_depth: usize,

@@ -44,9 +44,10 @@ impl World {
         best
     }
 
-    /// Calls `visit(instance, triangle)` once for each triangle, face of a box or other shape whose
-    /// surface touches `region`.
-    pub fn overlapping(&self, region: &Aabb, mut visit: impl FnMut(InstanceId, u32)) {
+    /// Replaces the contents of `found` with the instance and number of each triangle, face of a box
+    /// or other shape whose surface touches `region`, in rising order.
+    pub fn overlapping(&self, region: &Aabb, found: &mut Vec<(InstanceId, u32)>) {
+        found.clear();
         if region.is_empty() {
             return;
         }
@@ -59,11 +60,14 @@ impl World {
             0.0,
             &mut |instance, triangle, piece, limit| {
                 if piece.touches(min, max) {
-                    visit(instance, triangle);
+                    found.push((instance, triangle));
                 }
                 limit
             },
         );
+        // A triangle that was cut is in several leaves.
+        found.sort_unstable();
+        found.dedup();
     }
 
     /// Calls `visit(instance, triangle, piece, limit)`, which gives the new limit, for each piece of

@@ -139,17 +139,6 @@ impl World {
             *answer = A::for_one(self, ray, renumbered.as_ref().map(|filter| filter as _));
         }
     }
-
-    /// The hit in the first lane.
-    #[inline(always)]
-    fn describe<E: Simd>(&self, ray: &Rays<E>, hits: &Hits<E>) -> Option<Hit> {
-        if hits.instance[0] == NONE {
-            return None;
-        }
-        let placement = self.placements.row::<E>(hits.instance[0]);
-        let surface = self.surfaces_on(&placement, ray, hits, Mask::first(1));
-        Some(surface.hit(0, hits, surface.normal.dot(ray.direction).lt(0.0)))
-    }
 }
 
 struct First<'a>(&'a World, &'a Ray, Filter<'a>, &'a mut u32);
@@ -161,7 +150,12 @@ impl Kernel for First<'_> {
     fn run<S: Simd>(self) -> Option<Hit> {
         let Self(world, ray, filter, steps) = self;
         let ray = Rays::<S::Eight>::splat(ray);
-        world.describe(&ray, &world.trace_one::<_, true>(&ray, filter, steps))
+        // Two copies, so that the usual one has no call in its loop.
+        let hit = match filter {
+            None => world.trace_one::<_, true>(&ray, None, steps),
+            _ => world.trace_one::<_, true>(&ray, filter, steps),
+        };
+        world.describe(&ray, &hit)
     }
 }
 
@@ -173,7 +167,12 @@ impl Kernel for Any<'_> {
     #[inline(always)]
     fn run<S: Simd>(self) -> bool {
         let Self(world, ray, filter) = self;
-        world.trace_one::<S::Eight, false>(&Rays::splat(ray), filter, &mut 0).instance[0] != NONE
+        let ray = Rays::<S::Eight>::splat(ray);
+        let hit = match filter {
+            None => world.trace_one::<_, false>(&ray, None, &mut 0),
+            _ => world.trace_one::<_, false>(&ray, filter, &mut 0),
+        };
+        hit.instance[0] != NONE
     }
 }
 

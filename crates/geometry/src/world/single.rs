@@ -17,6 +17,10 @@ impl World {
         steps: &mut u32,
     ) -> Hits<E> {
         let mut best = Hits::none(ray);
+        if let Some(instance) = self.index.lone_mesh {
+            self.enter_one::<E, CLOSEST>(instance, ray, filter, &mut best, steps);
+            return best;
+        }
         *steps += self.index.shapes.len() as u32;
         self.test_shapes::<E, CLOSEST>(ray, Mask::first(1), (filter, 0.into()), &mut best);
         for &instance in &self.index.meshes {
@@ -60,17 +64,28 @@ impl World {
                 Mask::first(1),
                 (filter, 0.into()),
             );
-        } else if best.distance[0] > 0.0 {
+        } else {
             let local = placement.localize(&Rays { max_distance: best.distance[0].into(), ..*ray });
-            if let Some((distance, part)) =
-                self.mesh(instance).trace_one::<E, CLOSEST>(&local, instance, filter, steps)
-            {
-                *best = Hits {
-                    distance: distance.into(),
-                    instance: instance.into(),
-                    part: part.into(),
-                };
-            }
+            self.enter_one::<E, CLOSEST>(instance, &local, filter, best, steps);
+        }
+    }
+
+    /// Traces a ray that is in a mesh's own space.
+    #[inline(always)]
+    fn enter_one<E: Simd, const CLOSEST: bool>(
+        &self,
+        instance: u32,
+        ray: &Rays<E>,
+        filter: Filter<'_>,
+        best: &mut Hits<E>,
+        steps: &mut u32,
+    ) {
+        if ray.max_distance[0] > 0.0
+            && let Some((distance, part)) =
+                self.mesh(instance).trace_one::<E, CLOSEST>(ray, instance, filter, steps)
+        {
+            *best =
+                Hits { distance: distance.into(), instance: instance.into(), part: part.into() };
         }
     }
 }

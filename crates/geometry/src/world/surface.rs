@@ -5,7 +5,7 @@ use rayshoal_math::lanewise;
 
 use super::World;
 use crate::placement::{Placement, kind};
-use crate::ray::{Hits, Rays};
+use crate::ray::{Hits, NONE, Rays};
 use crate::{Hit, InstanceId};
 
 /// The clearance for each unit of the magnitudes that a surface's equation adds up.
@@ -76,70 +76,102 @@ impl World {
         if !found.any() {
             return Surfaces::zeroed();
         }
-        self.surfaces_on(&self.placements(hits.instance), rays, hits, found)
+        surfaces_on(
+            &self.placements(hits.instance),
+            rays,
+            hits,
+            found,
+            #[inline(always)]
+            |lanes| {
+                let (mut corners, mut ids) = ([Vector::zeroed(); 3], UInt::from(0));
+                for lane in lanes.lanes() {
+                    let (id, triangle) =
+                        self.mesh(hits.instance[lane]).triangle_at(hits.part[lane]);
+                    ids[lane] = id;
+                    for (corner, position) in corners.iter_mut().zip(triangle) {
+                        corner.set_lane(lane, position);
+                    }
+                }
+                (corners, ids)
+            },
+        )
     }
 
+    /// The same for one ray and its hit, which are in every lane.
     #[inline(always)]
-    pub(super) fn surfaces_on<S: Simd>(
-        &self,
-        placement: &Placement<S>,
-        rays: &Rays<S>,
-        hits: &Hits<S>,
-        live: Mask<S>,
-    ) -> Surfaces<S> {
-        let kinds = live.or_zero(placement.kind);
-        let mut position = rays.direction.mul_add(hits.distance, rays.origin);
-        let mut local = placement.to_local(position);
-        let mut tangent = on_flat(placement, local);
+    pub(super) fn describe<E: Simd>(&self, ray: &Rays<E>, hit: &Hits<E>) -> Option<Hit> {
+        let (instance, part) = (hit.instance[0], hit.part[0]);
+        if instance == NONE {
+            return None;
+        }
+        let surface = surfaces_on(
+            &self.placements.row::<E>(instance),
+            ray,
+            &hit.broadcast::<E>(0),
+            true.into(),
+            #[inline(always)]
+            |_| {
+                let (id, [a, b, c]) = self.mesh(instance).triangle_at(part);
+                ([a.into(), b.into(), c.into()], id.into())
+            },
+        );
+        Some(surface.hit(0, hit, surface.normal.dot(ray.direction).lt(0.0)))
+    }
+}
 
-        let is_round = kinds.has(kind::SPHERE | kind::ELLIPSOID);
-        if is_round.any() {
-            let astray = is_round
-                & placement.power(local).abs().gt(1e-3 * placement.extent.length_squared());
-            if astray.any() {
-                // From very far off, the distance is too coarse to land on a small sphere.
-                let (_, enter, leave) =
-                    placement.round_roots(local, placement.linear * rays.direction);
-                let rest = hits.part.eq(0).select(enter, leave);
-                position = (astray & rest.is_finite())
-                    .select(rays.direction.mul_add(rest, position), position);
-                local = placement.to_local(position);
-            }
-            tangent = is_round.select(on_sphere(placement, local), tangent);
-        }
-        let is_box = kinds.has(kind::BOX);
-        if is_box.any() {
-            tangent = is_box.select(on_box(placement, local, rays, hits), tangent);
-        }
-        let is_mesh = kinds.has(kind::MESH);
-        if is_mesh.any() {
-            let (mut corners, mut ids) = ([Vector::zeroed(); 3], UInt::from(0));
-            for lane in is_mesh.lanes() {
-                let (id, triangle) = self.mesh(hits.instance[lane]).triangle_at(hits.part[lane]);
-                ids[lane] = id;
-                for corner in 0..3 {
-                    corners[corner].set_lane(lane, triangle[corner]);
-                }
-            }
-            tangent = is_mesh.select(on_triangle(corners, ids, local), tangent);
-        }
+/// `triangles` fetches the corners and numbers for the lanes that hit meshes.
+#[inline(always)]
+fn surfaces_on<S: Simd>(
+    placement: &Placement<S>,
+    rays: &Rays<S>,
+    hits: &Hits<S>,
+    live: Mask<S>,
+    triangles: impl FnOnce(Mask<S>) -> ([Vector<S>; 3], UInt<S>),
+) -> Surfaces<S> {
+    let kinds = live.or_zero(placement.kind);
+    let mut position = rays.direction.mul_add(hits.distance, rays.origin);
+    let mut local = placement.to_local(position);
+    let mut tangent = on_flat(placement, local);
 
-        // Normals go by the transpose of the inverse transform. One step along the normal then
-        // removes the error that the point gathered along the ray.
-        let gradient = placement.linear.transposed_times(tangent.gradient);
-        let per_length = 1.0 / gradient.length();
-        let normal = gradient * per_length;
-        let position = normal.mul_add(-tangent.excess * per_length, position);
-        let reach = placement.linear.abs() * (position.abs() + placement.anchor.abs());
-        let clearance =
-            (tangent.gradient.abs().dot(reach) + tangent.magnitude) * (ROUNDING * per_length);
-        Surfaces {
-            position,
-            normal,
-            clearance,
-            triangle: tangent.triangle,
-            barycentrics: tangent.barycentrics,
+    let is_round = kinds.has(kind::SPHERE | kind::ELLIPSOID);
+    if is_round.any() {
+        let astray =
+            is_round & placement.power(local).abs().gt(1e-3 * placement.extent.length_squared());
+        if astray.any() {
+            // From very far off, the distance is too coarse to land on a small sphere.
+            let (_, enter, leave) = placement.round_roots(local, placement.linear * rays.direction);
+            let rest = hits.part.eq(0).select(enter, leave);
+            position = (astray & rest.is_finite())
+                .select(rays.direction.mul_add(rest, position), position);
+            local = placement.to_local(position);
         }
+        tangent = is_round.select(on_sphere(placement, local), tangent);
+    }
+    let is_box = kinds.has(kind::BOX);
+    if is_box.any() {
+        tangent = is_box.select(on_box(placement, local, rays, hits), tangent);
+    }
+    let is_mesh = kinds.has(kind::MESH);
+    if is_mesh.any() {
+        let (corners, ids) = triangles(is_mesh);
+        tangent = is_mesh.select(on_triangle(corners, ids, local), tangent);
+    }
+
+    // Normals go by the transpose of the inverse transform. One step along the normal then
+    // removes the error that the point gathered along the ray.
+    let gradient = placement.linear.transposed_times(tangent.gradient);
+    let per_length = 1.0 / gradient.length();
+    let normal = gradient * per_length;
+    let position = normal.mul_add(-tangent.excess * per_length, position);
+    let reach = placement.linear.abs() * (position.abs() + placement.anchor.abs());
+    let clearance =
+        (tangent.gradient.abs().dot(reach) + tangent.magnitude) * (ROUNDING * per_length);
+    Surfaces {
+        position,
+        normal,
+        clearance,
+        triangle: tangent.triangle,
+        barycentrics: tangent.barycentrics,
     }
 }
 

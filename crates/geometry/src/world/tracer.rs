@@ -1,9 +1,9 @@
 //! A batch of rays through the whole world.
 
-use rayshoal_math::lanes::{Lanewise, Mask, Queue, Simd, UInt};
+use rayshoal_math::lanes::{Float, Lanewise, Mask, Queue, Simd, UInt};
 
 use super::World;
-use crate::bvh::{STREAM_RAYS, Slopes, Stream, Tree};
+use crate::bvh::{Link, STREAM_RAYS, Slopes, Stream, Tree};
 use crate::mesh::{MeshStream, Visits};
 use crate::placement::kind;
 use crate::ray::{Filter, Hits, Rays};
@@ -23,8 +23,7 @@ pub struct Tracer<'a, S: Simd> {
 impl<'a, S: Simd> Tracer<'a, S> {
     /// One for each thread.
     pub fn new(world: &'a World) -> Self {
-        let top =
-            world.index.tree.as_ref().map(|top| Stream::new(top.tree.depth(), top.tree.bytes()));
+        let top = world.index.tree.as_ref().map(|top| Stream::new(top.tree.depth()));
         Self { world, top, visits: Queue::default(), meshes: None }
     }
 
@@ -124,9 +123,7 @@ impl<'a, S: Simd> Tracer<'a, S> {
     fn trace_visits<const CLOSEST: bool>(&mut self, filter: Filter<'_>, hits: &mut [Hits<S>]) {
         if !self.visits.is_empty() {
             let world = self.world;
-            let meshes = self.meshes.get_or_insert_with(|| {
-                MeshStream::new(world.index.mesh_depth, world.index.mesh_bytes)
-            });
+            let meshes = self.meshes.get_or_insert_with(|| MeshStream::new(world.index.mesh_depth));
             meshes.trace::<S, CLOSEST>(
                 self.visits.blocks(),
                 self.visits.len(),
@@ -163,7 +160,7 @@ impl<'a, S: Simd> Tracer<'a, S> {
                         let (waiting, links, count) = top.waiting();
                         for first in (0..count).step_by(S::LANES) {
                             let source = UInt::load(&waiting[first..]) + (start * S::LANES) as u32;
-                            let instance = UInt::load(&links[first..]) >> 2;
+                            let instance = UInt::load(&links[first..]) >> Link::SHIFT;
                             self.meet::<CLOSEST>(
                                 source,
                                 instance,
@@ -175,8 +172,16 @@ impl<'a, S: Simd> Tracer<'a, S> {
                         }
                         self.trace_visits::<CLOSEST>(filter, hits);
                         top.visit_leaves::<S::Eight, CLOSEST>(
+                            0,
                             #[inline(always)]
-                            |ray, _, _, _| hits[start + ray / S::LANES].distance[ray % S::LANES],
+                            |ray, _, _, before| {
+                                let after = Float::from(
+                                    hits[start + ray / S::LANES].distance[ray % S::LANES],
+                                );
+                                after.lt(before).select(after, f32::INFINITY.into())
+                            },
+                            #[inline(always)]
+                            |_, _, distances| distances[0],
                         );
                     }
                 }

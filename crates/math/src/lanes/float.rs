@@ -90,6 +90,14 @@ impl<S: Simd> Float<S> {
         Self(self.0.mul_add(a.into().0, b.into().0))
     }
 
+    /// `a * b - c * d`, good to two units in the last place however much cancels, so its sign is
+    /// exact. This is Kahan's way: a fused step recovers the rounding error of one product.
+    #[inline(always)]
+    pub fn difference_of_products([a, b]: [Self; 2], [c, d]: [Self; 2]) -> Self {
+        let rounded = c.0 * d.0;
+        Self(a.0.mul_sub_precise(b.0, rounded) - c.0.mul_sub_precise(d.0, rounded))
+    }
+
     /// From `self` at `t = 0` to `other` at `t = 1`.
     #[inline(always)]
     pub fn lerp(self, other: impl Into<Self>, t: Self) -> Self {
