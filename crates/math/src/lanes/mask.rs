@@ -12,7 +12,7 @@ impl<S: Simd> Mask<S> {
     /// True in the first `count` lanes.
     #[inline(always)]
     pub fn first(count: usize) -> Self {
-        UInt::lane_numbers().to_float().lt(count.min(S::LANES) as f32)
+        Self(UInt::<S>::lane_numbers().0.cast_signed().simd_lt(count.min(S::LANES) as i32))
     }
 
     /// Lane `i` is bit `i`.

@@ -2,6 +2,12 @@ use std::marker::PhantomData;
 
 use super::{Lanewise, Mask, Simd, UInt};
 
+static ZEROS_THEN_ONES: [u32; 32] = {
+    let mut words = [u32::MAX; 32];
+    *words.first_chunk_mut().unwrap() = [0; 16];
+    words
+};
+
 /// A list that packs the lanes pushed onto it, so that every block but the last is full.
 #[derive(Debug)]
 pub struct Queue<S: Simd, T> {
@@ -55,10 +61,12 @@ impl<S: Simd, T: Lanewise<S>> Queue<S, T> {
         // One rotation both fills the open block's free lanes and starts the next block.
         let lanes = UInt::lane_numbers();
         let order = lanes.compress(keep).permute(lanes - filled as u32);
-        let taken = Mask::first(filled);
+        // Bits, and not a mask: the compiler would make that a masked store, which AMD is slow at.
+        let free = UInt::load(&ZEROS_THEN_ONES[16 - filled..]);
         for word in 0..T::WORDS {
             let rotated = values.words()[word].permute(order);
-            open.words_mut()[word] = taken.select(open.words()[word], rotated);
+            let old = open.words()[word];
+            open.words_mut()[word] = old ^ ((old ^ rotated) & free);
             next.words_mut()[word] = rotated;
         }
     }
