@@ -1,12 +1,12 @@
 //! Writing PNG and EXR files.
 
-use std::io::{Seek, Write};
+use std::io::Write;
 use std::path::Path;
 
-use exr::prelude::{Encoding, SpecificChannels, Vec2, WritableImage};
 use rayon::prelude::*;
 
 use crate::file::{Cause, draft_for};
+use crate::scanlines::{color_names, write_exr};
 use crate::{FileError, Gamma, Image, Look, write_atomically};
 
 /// PNG levels are made this many pixels at a time, so that a huge picture needs no second copy.
@@ -44,7 +44,9 @@ impl Image {
         let format = Format::of(path)?;
         write_atomically(path, |file| match format {
             Format::Png => self.write_png(file, look, alpha),
-            Format::Exr => self.write_exr(file, alpha),
+            Format::Exr => {
+                write_exr(file, [self.width, self.height], &[(color_names(alpha), self)], &[])
+            }
         })
     }
 
@@ -70,25 +72,6 @@ impl Image {
         }
         stream.finish()?;
         Ok(writer.finish()?)
-    }
-
-    fn write_exr(&self, file: impl Write + Seek, alpha: bool) -> Result<(), Cause> {
-        // The noise in a render's low bits leaves little to compress, at a high cost in time.
-        let encoding = Encoding::UNCOMPRESSED;
-        let size = (self.width as usize, self.height as usize);
-        let pixel = |Vec2(x, y): Vec2<usize>| self.pixel(x as u32, y as u32);
-        if alpha {
-            let channels = SpecificChannels::rgba(|at| <(f32, f32, f32, f32)>::from(pixel(at)));
-            let image = exr::image::Image::from_encoded_channels(size, encoding, channels);
-            Ok(image.write().non_parallel().to_buffered(file)?)
-        } else {
-            let channels = SpecificChannels::rgb(|at| {
-                let [r, g, b, _] = pixel(at);
-                (r, g, b)
-            });
-            let image = exr::image::Image::from_encoded_channels(size, encoding, channels);
-            Ok(image.write().non_parallel().to_buffered(file)?)
-        }
     }
 }
 

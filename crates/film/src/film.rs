@@ -1,7 +1,10 @@
 //! Running sums of samples, in tiles that threads fill independently.
 
+use std::ops::{Range, RangeInclusive};
+
 use rayon::prelude::*;
 
+use crate::scanlines::Rows;
 use crate::{Image, SizeError, check_size};
 
 /// A picture in the making.
@@ -33,9 +36,20 @@ impl Tile {
     /// The side of a whole tile, in pixels.
     pub const SIDE: u32 = 16;
 
+    /// Turns a sum into a mean.
+    fn weight(&self) -> f64 {
+        1.0 / f64::from(self.samples.max(1))
+    }
+
+    /// Where the film's row `y` lies in `sums`.
+    fn row(&self, y: u32) -> Range<usize> {
+        let start = (y - self.y) * self.width;
+        start as usize..(start + self.width) as usize
+    }
+
     /// Writes the means into the full-width `band` of pixels that starts at this tile's top row.
     fn develop(&self, band: &mut [[f32; 4]], film_width: usize) {
-        let weight = 1.0 / f64::from(self.samples.max(1));
+        let weight = self.weight();
         for (row, sums) in band.chunks_mut(film_width).zip(self.sums.chunks(self.width as usize)) {
             for (pixel, sum) in row[self.x as usize..].iter_mut().zip(sums) {
                 *pixel = sum.map(|channel| (channel * weight) as f32);
@@ -78,6 +92,34 @@ impl Film {
         &mut self.tiles
     }
 
+    /// The fewest and the most samples that a pixel holds.
+    pub fn samples(&self) -> RangeInclusive<u32> {
+        let counts = self.tiles.iter().map(|tile| tile.samples);
+        counts.clone().min().unwrap_or(0)..=counts.max().unwrap_or(0)
+    }
+
+    /// The samples of all pixels together.
+    pub fn total_samples(&self) -> u64 {
+        self.tiles.iter().map(|tile| u64::from(tile.samples) * tile.sums.len() as u64).sum()
+    }
+
+    /// Where the tiles that row `y` crosses lie in `tiles`.
+    fn band(&self, y: u32) -> Range<usize> {
+        let (across, above) = (self.width.div_ceil(Tile::SIDE) as usize, (y / Tile::SIDE) as usize);
+        above * across..(above + 1) * across
+    }
+
+    /// Adds to one channel of row `y` the `means` of as many samples as `counts` has for each tile.
+    pub(crate) fn add_row(&mut self, y: u32, channel: usize, means: &[f32], counts: &[u32]) {
+        let band = self.band(y);
+        for (tile, &count) in self.tiles[band.clone()].iter_mut().zip(&counts[band]) {
+            let row = tile.row(y);
+            for (sum, &mean) in tile.sums[row].iter_mut().zip(&means[tile.x as usize..]) {
+                sum[channel] += f64::from(mean) * f64::from(count);
+            }
+        }
+    }
+
     /// The mean of each pixel's samples. A pixel that has none is transparent black.
     pub fn image(&self) -> Image {
         let width = self.width as usize;
@@ -90,5 +132,16 @@ impl Film {
             }
         });
         Image { width: self.width, height: self.height, pixels }
+    }
+}
+
+impl Rows for Film {
+    fn copy_row(&self, y: u32, channel: usize, values: &mut [f32]) {
+        for tile in &self.tiles[self.band(y)] {
+            let weight = tile.weight();
+            for (value, sum) in values[tile.x as usize..].iter_mut().zip(&tile.sums[tile.row(y)]) {
+                *value = (sum[channel] * weight) as f32;
+            }
+        }
     }
 }

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use crate::Look;
+use crate::scanlines::Rows;
 
 /// A picture in linear radiance.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +40,21 @@ impl Image {
         self.pixels.par_iter().map(|&pixel| look.levels(pixel)).collect()
     }
 
+    /// The means of squares of `factor` pixels a side, which must be at least 1.
+    pub fn shrunk(&self, factor: u32) -> Self {
+        let (width, height) = (self.width.div_ceil(factor), self.height.div_ceil(factor));
+        let span = |at: u32, side: u32| at * factor..side.min((at + 1) * factor);
+        let mean = |index: u32| {
+            let (columns, rows) =
+                (span(index % width, self.width), span(index / width, self.height));
+            let weight = 1.0 / (columns.len() * rows.len()) as f32;
+            let square = rows.flat_map(|y| columns.clone().map(move |x| self.pixel(x, y)));
+            square
+                .fold([0.0; 4], |sum, pixel| std::array::from_fn(|at| sum[at] + pixel[at] * weight))
+        };
+        Self { width, height, pixels: (0..width * height).into_par_iter().map(mean).collect() }
+    }
+
     /// How far this picture is from `reference`, or `None` if their sizes differ.
     pub fn difference(&self, reference: &Self) -> Option<Difference> {
         if (self.width, self.height) != (reference.width, reference.height) {
@@ -55,5 +71,11 @@ impl Image {
         }
         let count = 3.0 * self.pixels.len() as f64;
         Some(Difference { rmse: (squared / count).sqrt(), relative_mse: relative / count })
+    }
+}
+
+impl Rows for Image {
+    fn copy_row(&self, y: u32, channel: usize, values: &mut [f32]) {
+        values.iter_mut().zip(self.row(y)).for_each(|(value, pixel)| *value = pixel[channel]);
     }
 }

@@ -1,7 +1,7 @@
 //! Sums of samples, tone mapping and image files for rayshoal.
 //!
 //! A renderer adds samples to the [`Tile`]s of a [`Film`]. Their means are an [`Image`], which a
-//! [`Look`] turns into 8-bit levels.
+//! [`Look`] turns into 8-bit levels. A [`Render`] is a film that can be saved, resumed and merged.
 //!
 //! ```
 //! use rayshoal_film::{Film, Look};
@@ -19,7 +19,10 @@ mod decode;
 mod encode;
 mod file;
 mod film;
+mod heat;
 mod image;
+mod render;
+mod scanlines;
 mod size;
 mod tone;
 
@@ -27,6 +30,8 @@ pub use decode::{Picture, Pixels};
 pub use encode::{Format, check_output};
 pub use file::{FileError, open_regular_file, write_atomically};
 pub use film::{Film, Tile};
+pub use heat::HeatMap;
 pub use image::{Difference, Image};
+pub use render::{Fingerprint, Layers, MergeError, Merged, Part, Record, Render, merge};
 pub use size::{MAX_PIXELS, MAX_SIDE, SizeError, check_size};
 pub use tone::{Gamma, Look, ToneMap};

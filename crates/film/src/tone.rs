@@ -1,5 +1,8 @@
 //! From radiance to the levels of an 8-bit picture.
 
+use std::fmt::{self, Display};
+use std::str::FromStr;
+
 /// How radiance becomes the levels of an 8-bit picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Look {
@@ -45,6 +48,18 @@ impl Look {
 }
 
 impl ToneMap {
+    /// Every tone map.
+    pub const ALL: [Self; 3] = [Self::Clamp, Self::Brightest, Self::Filmic];
+
+    /// Its name in lower case, from which it parses.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Clamp => "clamp",
+            Self::Brightest => "brightest",
+            Self::Filmic => "filmic",
+        }
+    }
+
     fn apply(self, rgb: [f32; 3]) -> [f32; 3] {
         match self {
             Self::Clamp => rgb.map(|value| value.min(1.0)),
@@ -58,6 +73,15 @@ impl ToneMap {
                 rgb.map(|value| aces_curve(0.96 * value + 0.04 * mean))
             }
         }
+    }
+}
+
+impl FromStr for ToneMap {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|map| map.name().eq_ignore_ascii_case(name));
+        found.ok_or_else(|| format!("expected one of {}", Self::ALL.map(Self::name).join(", ")))
     }
 }
 
@@ -83,6 +107,27 @@ impl Gamma {
             Self::Srgb if stored <= 0.040_45 => stored / 12.92,
             Self::Srgb => ((stored + 0.055) / 1.055).powf(2.4),
             Self::Power(gamma) => stored.powf(gamma),
+        }
+    }
+}
+
+impl Display for Gamma {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Srgb => f.write_str("srgb"),
+            Self::Power(gamma) => gamma.fmt(f),
+        }
+    }
+}
+
+impl FromStr for Gamma {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.parse() {
+            Ok(gamma @ 0.01..=100.0) => Ok(Self::Power(gamma)),
+            _ if text.eq_ignore_ascii_case("srgb") => Ok(Self::Srgb),
+            _ => Err("expected srgb, or a number from 0.01 to 100"),
         }
     }
 }

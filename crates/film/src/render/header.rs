@@ -1,0 +1,85 @@
+//! A record and the tiles' sample counts, as text attributes of an EXR header.
+
+use std::iter::repeat_n;
+
+use exr::meta::attribute::AttributeValue;
+use exr::meta::header::Header;
+
+use super::{Fingerprint, Record};
+use crate::file::Cause;
+use crate::{Film, Look, Tile, check_size};
+
+/// Raise it when an older reader would misread a file. [`Tile::SIDE`] is part of the format.
+const VERSION: &str = "1";
+const UNLIMITED: &str = "unlimited";
+
+pub(super) fn attributes(record: &Record, film: &Film) -> Vec<(&'static str, String)> {
+    let runs = film.tiles().chunk_by(|a, b| a.samples == b.samples);
+    let runs: Vec<_> = runs.map(|run| format!("{}*{}", run.len(), run[0].samples)).collect();
+    vec![
+        ("rayshoal:version", VERSION.into()),
+        ("rayshoal:fingerprint", record.fingerprint.to_lines()),
+        ("rayshoal:part", record.part.to_string()),
+        ("rayshoal:samples", record.samples.map_or(UNLIMITED.into(), |count| count.to_string())),
+        ("rayshoal:finished", record.finished.to_string()),
+        ("rayshoal:tileSamples", runs.join(" ")),
+        ("rayshoal:exposure", record.look.exposure.to_string()),
+        ("rayshoal:tonemap", record.look.tonemap.name().into()),
+        ("rayshoal:gamma", record.look.gamma.to_string()),
+    ]
+}
+
+pub(super) fn record(header: &Header) -> Result<Record, Cause> {
+    let version = attribute(header, "rayshoal:version", |text| text.parse::<u32>().ok())
+        .map_err(|_| "it is no checkpoint or part: its header has no record of a render")?;
+    if version.to_string() != VERSION {
+        Err(format!("its format is version {version}, and this rayshoal reads version {VERSION}"))?;
+    }
+    let size = [header.layer_size.width(), header.layer_size.height()];
+    check_size(size[0] as u64, size[1] as u64)?;
+    Ok(Record {
+        size: size.map(|side| side as u32),
+        alpha: has_channel(header, "A"),
+        look: Look {
+            exposure: attribute(header, "rayshoal:exposure", |text| text.parse().ok())?,
+            tonemap: attribute(header, "rayshoal:tonemap", |text| text.parse().ok())?,
+            gamma: attribute(header, "rayshoal:gamma", |text| text.parse().ok())?,
+        },
+        fingerprint: attribute(header, "rayshoal:fingerprint", Fingerprint::from_lines)?,
+        part: attribute(header, "rayshoal:part", |text| text.parse().ok())?,
+        samples: attribute(header, "rayshoal:samples", |text| match text {
+            UNLIMITED => Some(None),
+            _ => text.parse().ok().map(Some),
+        })?,
+        finished: attribute(header, "rayshoal:finished", |text| text.parse().ok())?,
+    })
+}
+
+/// The samples of each of `tiles`, which are stored as runs: `tiles*samples`.
+pub(super) fn tile_samples(header: &Header, tiles: &[Tile]) -> Result<Vec<u32>, Cause> {
+    attribute(header, "rayshoal:tileSamples", |text| {
+        let mut counts = Vec::new();
+        for run in text.split(' ') {
+            let (length, samples) = run.split_once('*')?;
+            let length = length.parse().ok().filter(|&it| it <= tiles.len() - counts.len())?;
+            counts.extend(repeat_n(samples.parse::<u32>().ok()?, length));
+        }
+        (counts.len() == tiles.len()).then_some(counts)
+    })
+}
+
+pub(super) fn has_channel(header: &Header, name: &str) -> bool {
+    header.channels.list.iter().any(|channel| channel.name == *name)
+}
+
+fn attribute<T>(
+    header: &Header,
+    name: &str,
+    parse: impl FnOnce(&str) -> Option<T>,
+) -> Result<T, Cause> {
+    let text = match header.own_attributes.other.get(name.as_bytes()) {
+        Some(AttributeValue::Text(text)) => str::from_utf8(text.bytes()).ok(),
+        _ => None,
+    };
+    Ok(text.and_then(parse).ok_or_else(|| format!("its attribute {name} is missing or damaged"))?)
+}

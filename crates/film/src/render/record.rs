@@ -1,0 +1,128 @@
+//! How a render is made, and whether two are of the same picture.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{self, Display};
+use std::ops::Range;
+use std::str::FromStr;
+
+use crate::Look;
+
+/// All that must be known of a render to go on with it, or to merge it with others.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    /// Width and height, in pixels.
+    pub size: [u32; 2],
+    /// Whether the sky is transparent.
+    pub alpha: bool,
+    /// How it becomes a PNG.
+    pub look: Look,
+    /// All else that decides the value of a sample.
+    pub fingerprint: Fingerprint,
+    /// The share of the samples that this render takes.
+    pub part: Part,
+    /// The samples that were asked for, over all parts. `None` if only time limits them.
+    pub samples: Option<u32>,
+    /// Whether it has done what was asked.
+    pub finished: bool,
+}
+
+impl Record {
+    /// Each reason why samples of `other` cannot join those of this render.
+    pub fn differences(&self, other: &Self) -> Vec<String> {
+        let (ours, theirs) = (self.essentials(), other.essentials());
+        let names: BTreeSet<_> = ours.0.keys().chain(theirs.0.keys()).collect();
+        let difference = |name: &String| match (ours.0.get(name), theirs.0.get(name)) {
+            (Some(a), Some(b)) => (a != b).then(|| format!("{name}: {a}, against {b}")),
+            (Some(a), None) => Some(format!("{name}: {a}, against none")),
+            (None, b) => b.map(|b| format!("{name}: none, against {b}")),
+        };
+        names.into_iter().filter_map(difference).collect()
+    }
+
+    fn essentials(&self) -> Fingerprint {
+        let mut essentials = self.fingerprint.clone();
+        essentials.add("size", format_args!("{}x{}", self.size[0], self.size[1]));
+        essentials.add("transparent", self.alpha);
+        essentials.add("parts", self.part.count);
+        // The total decides where each part starts.
+        if let Some(samples) = self.samples.filter(|_| self.part != Part::WHOLE) {
+            essentials.add("samples over all parts", samples);
+        }
+        essentials
+    }
+}
+
+/// Named facts about a scene, such as a seed or a file's hash. The names explain a mismatch.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Fingerprint(BTreeMap<String, String>);
+
+impl Fingerprint {
+    /// Adds a fact, to any that has the same name.
+    pub fn add(&mut self, name: &str, value: impl Display) {
+        // Control characters would break the lines of the stored form, or upset a terminal.
+        let plain = |text: &str| text.replace(char::is_control, "\u{fffd}");
+        let value = plain(&value.to_string());
+        self.0.entry(plain(name)).and_modify(|old| *old += &format!(" {value}")).or_insert(value);
+    }
+
+    /// A line for each fact, with a tab after its name.
+    pub(super) fn to_lines(&self) -> String {
+        self.0.iter().map(|(name, value)| format!("{name}\t{value}\n")).collect()
+    }
+
+    pub(super) fn from_lines(text: &str) -> Option<Self> {
+        text.lines().try_fold(Self::default(), |mut fingerprint, line| {
+            let (name, value) = line.split_once('\t')?;
+            fingerprint.add(name, value);
+            Some(fingerprint)
+        })
+    }
+}
+
+/// One of several equal shares of a picture's samples. It is written `K/N`, with `K` from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    number: u32,
+    count: u32,
+}
+
+impl Part {
+    /// All of the samples.
+    pub const WHOLE: Self = Self { number: 1, count: 1 };
+    const MAX_COUNT: u32 = 1 << 20;
+
+    /// Which part it is, from 1.
+    pub fn number(self) -> u32 {
+        self.number
+    }
+
+    /// How many parts there are.
+    pub fn count(self) -> u32 {
+        self.count
+    }
+
+    /// Its share of each pixel's `samples`.
+    pub fn of(self, samples: u32) -> Range<u32> {
+        let end = |number| (u64::from(samples) * u64::from(number) / u64::from(self.count)) as u32;
+        end(self.number - 1)..end(self.number)
+    }
+}
+
+impl Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.count)
+    }
+}
+
+impl FromStr for Part {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.split_once('/').map(|(number, count)| (number.parse(), count.parse())) {
+            Some((Ok(number @ 1..), Ok(count @ ..=Self::MAX_COUNT))) if number <= count => {
+                Ok(Self { number, count })
+            }
+            _ => Err(format!("expected K/N, with K from 1 to N and N up to {}", Self::MAX_COUNT)),
+        }
+    }
+}
