@@ -1,4 +1,8 @@
 //! A fast CPU path tracer. This library gathers the crates that the `rayshoal` command is made of.
+//!
+//! ```no_run
+#![doc = include_str!("../examples/copper.rs")]
+//! ```
 
 pub use rayshoal_film as film;
 pub use rayshoal_geometry as geometry;

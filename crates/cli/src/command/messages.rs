@@ -5,6 +5,7 @@ use std::io::{self, ErrorKind, Write};
 
 use anyhow::{Context, Result};
 use clap::builder::styling::{AnsiColor, Style};
+use rayshoal::film::Film;
 
 /// Prints a result. A reader that has left, as `head` does, is no failure.
 pub fn print(text: impl Display) -> Result<()> {
@@ -36,4 +37,20 @@ fn labelled(label: &str, style: Style, text: impl Display) {
 pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     let number = number.try_into().unwrap_or(u64::MAX);
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The first few items, with commas.
+pub fn list(items: impl IntoIterator<Item: Display, IntoIter: ExactSizeIterator>) -> String {
+    const SHOWN: usize = 40;
+    let items = items.into_iter();
+    let more = items.len().saturating_sub(SHOWN);
+    let text = items.take(SHOWN).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    if more == 0 { text } else { format!("{text} and {more} more") }
+}
+
+/// `640x480, 16 samples`, or `16 to 32 samples` where a render stopped within a pass.
+pub fn describe_film(film: &Film) -> String {
+    let (least, most) = film.samples().into_inner();
+    let from = if least < most { format!("{least} to ") } else { String::new() };
+    format!("{}x{}, {from}{}", film.width(), film.height(), count(most, "sample"))
 }

@@ -1,14 +1,37 @@
 //! The command line, as it is typed.
 
-use std::num::NonZeroU32;
+mod render;
+mod scene;
+mod values;
+
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use rayshoal::math::lanes::SimdLevel;
+use rayshoal::scene::read::Up;
+pub use render::{CheckpointFlags, RenderFlags};
+pub use scene::{CameraFlags, IntegratorFlags, IntegratorName, LookFlags, SceneFlags};
+pub use values::SkyChoice;
 
-/// A fast CPU path tracer.
+const EXAMPLES: &str = "\
+Examples:
+  rayshoal render --example                  Render the built-in scene to example.png
+  rayshoal render model.obj                  Frame, light and render a model
+  rayshoal new scene.ron                     Write a scene to edit
+  rayshoal render scene.ron --preview        Watch it while you edit
+  rayshoal help render                       See all that a render takes";
+
+const RENDER_EXAMPLES: &str = "\
+Examples:
+  rayshoal render scene.ron --samples 1024 --size 1920x1080 -o picture.png -o picture.exr
+  rayshoal render model.obj --up z --orbit 40,10 --sky sunrise.exr --transparent
+  rayshoal render room.pov --gather 256 --samples 9
+  rayshoal render scene.ron --time 5m --denoise
+  rayshoal render scene.ron --resume --samples 8192
+  rayshoal render scene.ron --part 2/8";
+
+/// A fast CPU path tracer
 #[derive(Debug, Parser)]
-#[command(name = "rayshoal", version)]
+#[command(name = "rayshoal", version, after_help = EXAMPLES, max_term_width = 100)]
 pub struct Flags {
     #[command(subcommand)]
     pub command: Command,
@@ -17,42 +40,74 @@ pub struct Flags {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     /// Render a scene
-    Render(RenderFlags),
+    #[command(after_help = RENDER_EXAMPLES)]
+    Render(Box<RenderFlags>),
+    /// Write a commented scene to edit
+    #[command(after_help = "Example:\n  rayshoal new scene.ron --from model.obj")]
+    New(NewFlags),
+    /// Validate and summarise a scene, without rendering it
+    #[command(after_help = "Example:\n  rayshoal check scene.ron")]
+    Check(Box<CheckFlags>),
+    /// Sum the parts that `render --part` made
+    #[command(after_help = "Example:\n  rayshoal merge scene.part-*-of-8.exr --output scene.png")]
+    Merge(MergeFlags),
+    /// Print the error of a picture against a reference
+    #[command(after_help = "Example:\n  rayshoal diff draft.exr final.exr --heat-map error.png")]
+    Diff(DiffFlags),
+    /// Print a script that completes this command in a shell
+    #[command(after_help = "Example:\n  source <(rayshoal completions bash)")]
+    Completions {
+        /// The shell that is to read it
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Debug, Args)]
-pub struct RenderFlags {
-    /// A .ron scene, an .obj model or a .pov file
+pub struct NewFlags {
+    /// The .ron file to write, which must not exist
     pub scene: PathBuf,
-    /// A .png or .exr to write; may be repeated [default: the scene's name, with .png]
-    #[arg(short, long, value_name = "FILE")]
+    /// Build the scene around this model
+    #[arg(long, value_name = "MODEL.obj")]
+    pub from: Option<PathBuf>,
+    /// The axis of the model that points up [default: y]
+    #[arg(long, value_name = "AXIS", value_parser = values::up(), requires = "from")]
+    pub up: Option<Up>,
+}
+
+#[derive(Debug, Args)]
+pub struct CheckFlags {
+    #[command(flatten)]
+    pub scene: SceneFlags,
+}
+
+#[derive(Debug, Args)]
+pub struct MergeFlags {
+    /// The parts, in any order
+    #[arg(value_name = "PART.exr", required = true)]
+    pub parts: Vec<PathBuf>,
+    /// A .png or .exr to write; may be repeated
+    #[arg(short, long, value_name = "FILE", required = true)]
     pub output: Vec<PathBuf>,
-    /// Samples for each pixel
-    #[arg(short, long, value_name = "N")]
-    pub samples: Option<u32>,
-    /// The picture's size in pixels
-    #[arg(long, value_name = "WxH", value_parser = size)]
-    pub size: Option<[u32; 2]>,
-    /// Another seed gives other noise
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    pub seed: u64,
-    /// Threads to render on [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
+    /// Go on although parts are missing or unfinished
+    #[arg(long)]
+    pub partial: bool,
+    /// Denoise the picture. One of the parts must have been rendered with --layers
+    #[arg(long)]
+    pub denoise: bool,
     /// Print only warnings and errors
     #[arg(short, long)]
     pub quiet: bool,
-    /// Write the picture so far after N, 2N, 3N... samples
-    #[arg(long, value_name = "N")]
-    pub save_every: Option<NonZeroU32>,
-    /// The instruction set: baseline, avx2 or avx512 [default: the widest there is]
-    #[arg(long, value_name = "LEVEL", env = "RAYSHOAL_SIMD")]
-    pub simd: Option<SimdLevel>,
+    #[command(flatten)]
+    pub look: LookFlags,
 }
 
-fn size(text: &str) -> Result<[u32; 2], String> {
-    let sides = text.split_once('x').and_then(|(a, b)| a.parse().ok().zip(b.parse().ok()));
-    let (width, height) = sides.ok_or("expected a width and a height, such as 1280x720")?;
-    rayshoal::film::check_size(width, height).map_err(|error| error.to_string())?;
-    Ok([width as u32, height as u32])
+#[derive(Debug, Args)]
+pub struct DiffFlags {
+    /// An EXR, PNG, JPEG or HDR picture
+    pub picture: PathBuf,
+    /// The picture that it should be
+    pub reference: PathBuf,
+    /// A .png or .exr that shows where they differ
+    #[arg(short = 'o', long, alias = "output", value_name = "FILE")]
+    pub heat_map: Option<PathBuf>,
 }

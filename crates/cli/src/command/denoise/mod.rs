@@ -1,0 +1,56 @@
+//! Finding Intel Open Image Denoise, which is loaded only when it is asked for.
+
+mod oidn;
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+pub use oidn::Denoiser;
+
+/// Version 2, whose functions `oidn.rs` declares.
+const LIBRARY: &str = if cfg!(windows) {
+    "OpenImageDenoise.dll"
+} else if cfg!(target_os = "macos") {
+    "libOpenImageDenoise.2.dylib"
+} else {
+    "libOpenImageDenoise.so.2"
+};
+
+const ADVICE: &str = "\
+Install version 2 into the active conda environment:
+  conda install -c conda-forge openimagedenoise
+or unpack it from https://www.openimagedenoise.org and set RAYSHOAL_OIDN to its folder.";
+
+impl Denoiser {
+    /// Loads the library and tries it, so that its lack is known before a render starts.
+    pub fn load() -> Result<Self> {
+        let mut failures = String::new();
+        for place in places() {
+            match Self::open(&place) {
+                Ok(denoiser) => return Ok(denoiser),
+                Err(error) => failures += &format!("  {error:#}\n"),
+            }
+        }
+        Err(anyhow!(
+            "--denoise needs Intel Open Image Denoise, which did not load:\n{failures}{ADVICE}"
+        ))
+    }
+}
+
+fn places() -> Vec<PathBuf> {
+    let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let under = |root: &Path| {
+        let folders = ["lib", "bin", "Library/bin", ""].into_iter();
+        folders.map(|folder| root.join(folder).join(LIBRARY)).find(|file| file.is_file())
+    };
+    match variable("RAYSHOAL_OIDN") {
+        Some(chosen) => vec![under(&chosen).unwrap_or(chosen)],
+        // The system looks for the bare name in its usual folders.
+        None => variable("CONDA_PREFIX")
+            .and_then(|it| under(&it))
+            .into_iter()
+            .chain([LIBRARY.into()])
+            .collect(),
+    }
+}

@@ -1,0 +1,145 @@
+//! The few C functions of Open Image Denoise that one filter needs, as `oidn.h` declares them.
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::mem::ManuallyDrop;
+use std::path::Path;
+use std::ptr;
+
+use anyhow::{Result, bail, ensure};
+use libloading::Library;
+use rayshoal::film::{Image, Layers};
+
+const DEVICE_TYPE_CPU: c_int = 1;
+const FORMAT_FLOAT3: c_int = 3;
+
+type Handle = *mut c_void;
+type Name = *const c_char;
+
+pub struct Denoiser {
+    new_device: unsafe extern "C" fn(c_int) -> Handle,
+    set_device_int: unsafe extern "C" fn(Handle, Name, c_int),
+    set_device_bool: unsafe extern "C" fn(Handle, Name, bool),
+    commit_device: unsafe extern "C" fn(Handle),
+    get_device_error: unsafe extern "C" fn(Handle, *mut Name) -> c_int,
+    release_device: unsafe extern "C" fn(Handle),
+    new_filter: unsafe extern "C" fn(Handle, Name) -> Handle,
+    /// Pixels, format, width, height, and then in bytes the offset, a pixel and a row.
+    set_shared_filter_image:
+        unsafe extern "C" fn(Handle, Name, *mut c_void, c_int, usize, usize, usize, usize, usize),
+    set_filter_bool: unsafe extern "C" fn(Handle, Name, bool),
+    commit_filter: unsafe extern "C" fn(Handle),
+    execute_filter: unsafe extern "C" fn(Handle),
+    release_filter: unsafe extern "C" fn(Handle),
+}
+
+/// The library's handle is live, or null after an error, which all its functions accept.
+struct Device<'a>(&'a Denoiser, Handle);
+
+impl Denoiser {
+    pub(super) fn open(path: &Path) -> Result<Self> {
+        // SAFETY: the user vouches for the library by installing it, and each field has the type
+        // of its symbol in `oidn.h`. It is never unloaded, so the functions stay valid.
+        let denoiser = unsafe {
+            let library = ManuallyDrop::new(Library::new(path)?);
+            Self {
+                new_device: *library.get("oidnNewDevice")?,
+                set_device_int: *library.get("oidnSetDeviceInt")?,
+                set_device_bool: *library.get("oidnSetDeviceBool")?,
+                commit_device: *library.get("oidnCommitDevice")?,
+                get_device_error: *library.get("oidnGetDeviceError")?,
+                release_device: *library.get("oidnReleaseDevice")?,
+                new_filter: *library.get("oidnNewFilter")?,
+                set_shared_filter_image: *library.get("oidnSetSharedFilterImage")?,
+                set_filter_bool: *library.get("oidnSetFilterBool")?,
+                commit_filter: *library.get("oidnCommitFilter")?,
+                execute_filter: *library.get("oidnExecuteFilter")?,
+                release_filter: *library.get("oidnReleaseFilter")?,
+            }
+        };
+        // It may lack its CPU module, or not support this processor.
+        denoiser.device()?;
+        Ok(denoiser)
+    }
+
+    fn device(&self) -> Result<Device<'_>> {
+        // SAFETY: the handle comes from the library, and the names end in NUL.
+        unsafe {
+            let device = Device(self, (self.new_device)(DEVICE_TYPE_CPU));
+            device.check()?;
+            let threads = rayon::current_num_threads() as c_int;
+            (self.set_device_int)(device.1, c"numThreads".as_ptr(), threads);
+            (self.set_device_bool)(device.1, c"setAffinity".as_ptr(), false);
+            (self.commit_device)(device.1);
+            device.check()?;
+            Ok(device)
+        }
+    }
+
+    /// Denoises the colour, and leaves alpha as it is.
+    pub fn denoise(
+        &self,
+        mut image: Image,
+        Layers { albedo, normal, .. }: &Layers,
+    ) -> Result<Image> {
+        let (width, height) = (image.width as usize, image.height as usize);
+        let is_whole = |image: &Image| image.pixels.len() == width * height;
+        ensure!([&image, albedo, normal].into_iter().all(is_whole), "the layers' sizes differ");
+        let (device, color) = (self.device()?, image.pixels.as_mut_ptr());
+        let images = [
+            (c"color", color),
+            (c"albedo", albedo.pixels.as_ptr().cast_mut()),
+            (c"normal", normal.pixels.as_ptr().cast_mut()),
+            (c"output", color),
+        ];
+        // SAFETY: each buffer holds `width * height` pixels and outlives the filter. The library
+        // writes only to "output", which may be one of its inputs, and is done when it returns.
+        unsafe {
+            let filter = (self.new_filter)(device.1, c"RT".as_ptr());
+            device.check()?;
+            let (share, stride) = (self.set_shared_filter_image, size_of::<[f32; 4]>());
+            for (name, pixels) in images {
+                let (name, pixels) = (name.as_ptr(), pixels.cast());
+                share(
+                    filter,
+                    name,
+                    pixels,
+                    FORMAT_FLOAT3,
+                    width,
+                    height,
+                    0,
+                    stride,
+                    stride * width,
+                );
+            }
+            (self.set_filter_bool)(filter, c"hdr".as_ptr(), true);
+            (self.commit_filter)(filter);
+            (self.execute_filter)(filter);
+            (self.release_filter)(filter);
+        }
+        device.check()?;
+        Ok(image)
+    }
+}
+
+impl Device<'_> {
+    /// The first error since the last check.
+    fn check(&self) -> Result<()> {
+        let mut message = ptr::null();
+        // SAFETY: see `Device`. A message ends in NUL, and lasts until the next such call.
+        unsafe {
+            match (self.0.get_device_error)(self.1, &mut message) {
+                0 => Ok(()),
+                code if message.is_null() => bail!("Open Image Denoise failed with error {code}"),
+                _ => bail!("Open Image Denoise: {}", CStr::from_ptr(message).to_string_lossy()),
+            }
+        }
+    }
+}
+
+impl Drop for Device<'_> {
+    fn drop(&mut self) {
+        // SAFETY: see `Device`. Nothing uses the handle after this.
+        unsafe { (self.0.release_device)(self.1) }
+    }
+}

@@ -1,0 +1,29 @@
+//! `rayshoal diff`.
+
+use anyhow::{Context, Result};
+use rayshoal::film::{Difference, Image, Look, check_output};
+
+use crate::flags::DiffFlags;
+use crate::messages;
+use crate::outputs::spare_inputs;
+
+pub fn run(flags: &DiffFlags) -> Result<()> {
+    flags.heat_map.as_deref().map(check_output).transpose()?;
+    spare_inputs(&flags.heat_map, &[flags.picture.clone(), flags.reference.clone()])?;
+    let (picture, reference) = (Image::read(&flags.picture)?, Image::read(&flags.reference)?);
+    let sizes_differ = || {
+        let [a, b] = [(&flags.picture, &picture), (&flags.reference, &reference)]
+            .map(|(path, image)| format!("{} is {}x{}", path.display(), image.width, image.height));
+        format!("the sizes differ: {a}, and {b}")
+    };
+
+    let Difference { rmse, relative_mse } =
+        picture.difference(&reference).with_context(sizes_differ)?;
+    let mut report = format!("rmse          {rmse:.4e}\nrelative mse  {relative_mse:.4e}");
+    if let Some(path) = &flags.heat_map {
+        let heat = picture.heat_map(&reference).with_context(sizes_differ)?;
+        heat.image.save(path, Look::default(), false)?;
+        report += &format!("\nwhite from    {:.4e}", heat.white);
+    }
+    messages::print(report)
+}

@@ -1,0 +1,133 @@
+//! `--preview`: the window has the main thread, as some systems demand, and another one renders.
+
+mod frame;
+mod watch;
+
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Mutex, MutexGuard};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use frame::Frame;
+use minifb::{Key, KeyRepeat, ScaleMode, Window, WindowOptions};
+use watch::Watch;
+
+use crate::messages;
+use crate::render::{Plan, Session, render_once};
+
+/// How often the window looks for events, and for changes to files.
+const TICK: Duration = Duration::from_millis(50);
+/// How often a picture that has not changed is drawn again.
+const REPAINT: Duration = Duration::from_secs(1);
+
+/// What the two threads tell each other.
+#[derive(Default)]
+struct Shared {
+    watch: Mutex<Watch>,
+    changed: AtomicBool,
+    frame: Mutex<Option<Frame>>,
+}
+
+pub fn run(plan: &Plan) -> Result<()> {
+    let shared = Shared::default();
+    // Before it is read, so that no save is missed.
+    lock(&shared.watch).follow(plan.flags.scene.file.as_slice());
+    let session = Session::first(plan)?;
+    let blank = Frame::blank(session.job.record.size);
+    let options = WindowOptions {
+        resize: true,
+        scale_mode: ScaleMode::AspectRatioStretch,
+        ..WindowOptions::default()
+    };
+    let mut window = match Window::new(&blank.title, blank.width, blank.height, options) {
+        Ok(window) => window,
+        Err(error) => {
+            let warning = format!("there is no display for the preview ({error}); rendering on");
+            session.progress.aside(|| messages::warning(warning));
+            return render_once(session);
+        }
+    };
+
+    thread::scope(|scope| {
+        let renders = scope.spawn(|| render_until_stopped(plan, session, &shared));
+        show(&mut window, blank, &shared, || renders.is_finished());
+        drop(window);
+        plan.stop.ask();
+        renders.join().expect("the render does not panic")
+    })
+}
+
+/// Returns when the window is closed, or has no more to show.
+fn show(window: &mut Window, mut frame: Frame, shared: &Shared, is_over: impl Fn() -> bool) {
+    let mut drawn = None;
+    while window.is_open() && !window.is_key_pressed(Key::Escape, KeyRepeat::No) && !is_over() {
+        if let Some(newer) = lock(&shared.frame).take() {
+            window.set_title(&newer.title);
+            (frame, drawn) = (newer, None);
+        }
+        // minifb does not repaint a window that was covered, and does not say when it was.
+        let state = (window.get_size(), window.is_active());
+        let is_fresh = |(then, at): (_, Instant)| then == state && at.elapsed() < REPAINT;
+        if drawn.is_some_and(is_fresh) {
+            window.update();
+        } else {
+            let Frame { pixels, width, height, .. } = &frame;
+            if let Err(error) = window.update_with_buffer(pixels, *width, *height) {
+                return messages::warning(format!("the preview failed: {error}"));
+            }
+            drawn = Some((state, Instant::now()));
+        }
+        shared.changed.fetch_or(lock(&shared.watch).has_changed(), SeqCst);
+        thread::sleep(TICK);
+    }
+}
+
+/// Renders the scene, and again each time that it changes.
+fn render_until_stopped<'a>(plan: &'a Plan, first: Session<'a>, shared: &Shared) -> Result<()> {
+    lock(&shared.watch).follow(&first.job.files);
+    let (mut current, mut frame_due) = (Some(first), Instant::now());
+    while current.is_some() || !plan.stop.is_asked() {
+        if shared.changed.swap(false, SeqCst) {
+            // After a mistake the last picture stays, and goes on converging.
+            let read = || plan.job(None).inspect_err(messages::error);
+            let job = current.as_ref().map_or_else(read, |session| session.progress.aside(read));
+            if let Ok(job) = job {
+                lock(&shared.watch).follow(&job.files);
+                drop(current.take());
+                (current, frame_due) = (Some(Session::fresh(plan, job)?), Instant::now() + TICK);
+            }
+        }
+        let Some(session) = &mut current else {
+            thread::sleep(TICK);
+            continue;
+        };
+
+        let goes_on = session.advance(|| shared.changed.load(SeqCst) || Instant::now() > frame_due);
+        if !goes_on {
+            session.finish()?;
+        }
+        if !goes_on || Instant::now() > frame_due {
+            let began = Instant::now();
+            *lock(&shared.frame) = Some(Frame::of(&session.render));
+            frame_due = Instant::now() + frame_gap(session.job.started.elapsed(), began.elapsed());
+        }
+        if !goes_on {
+            current = None;
+            if !plan.stop.is_asked() {
+                plan.note("Waiting for the scene to change. Close the window to leave.");
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Each frame holds up the render, so they come ever more seldom, until they take 0.5% of the time.
+fn frame_gap(age: Duration, frame_cost: Duration) -> Duration {
+    age.min(Duration::from_secs(2).max(200 * frame_cost)).max(TICK)
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("neither thread panics")
+}

@@ -1,0 +1,80 @@
+//! What a render says when it has ended.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use rayshoal::film::Render;
+use rayshoal::integrators::Statistics;
+use serde_json::json;
+
+use super::{Job, Plan};
+use crate::messages::{self, count, describe_film};
+
+/// The work of this run alone, without that of any run that it resumes.
+pub struct Summary {
+    work: Statistics,
+    loading: Duration,
+    rendering: Duration,
+}
+
+impl Summary {
+    pub fn new(loading: Duration) -> Self {
+        Self { work: Statistics::default(), loading, rendering: Duration::ZERO }
+    }
+
+    pub fn add(&mut self, work: Statistics, took: Duration) {
+        self.work += work;
+        self.rendering += took;
+    }
+
+    pub fn print(&self, plan: &Plan, job: &Job, render: &Render) -> Result<()> {
+        let Statistics { paths, rays, shadow_rays, invalid_samples } = self.work;
+        let (least, most) = render.film.samples().into_inner();
+        if invalid_samples > 0 {
+            let invalid = count(invalid_samples, "sample");
+            messages::warning(format!("{invalid} overflowed, and had to be left out"));
+        }
+        if least == 0 {
+            messages::warning("some pixels are empty: the render stopped before it reached them");
+        }
+        if plan.denoiser.is_some() && render.denoised.is_none() {
+            messages::warning("the picture is not denoised, as the render was stopped");
+        }
+
+        let (seconds, threads) =
+            (job.started.elapsed().as_secs_f64(), rayon::current_num_threads());
+        let rate = paths as f64 / self.rendering.as_secs_f64().max(1e-9);
+        plan.note(format!(
+            "{}: {}, {seconds:.2} s, {:.1} M paths/s ({}, {})",
+            plan.outputs.names(),
+            describe_film(&render.film),
+            rate / 1e6,
+            count(threads, "thread"),
+            job.level,
+        ));
+        if let Some(file) = plan.checkpoint.as_ref().filter(|_| !render.record.finished) {
+            plan.note(format!("Stopped early. Add --resume to go on from {}", file.path.display()));
+        }
+        if !plan.flags.stats {
+            return Ok(());
+        }
+        messages::print(json!({
+            "width": render.film.width(),
+            "height": render.film.height(),
+            "samples": least,
+            "most_samples": most,
+            "finished": render.record.finished,
+            "seed": job.seed,
+            "threads": threads,
+            "simd": job.level.name(),
+            "paths": paths,
+            "rays": rays,
+            "shadow_rays": shadow_rays,
+            "invalid_samples": invalid_samples,
+            "load_seconds": self.loading.as_secs_f64(),
+            "render_seconds": self.rendering.as_secs_f64(),
+            "seconds": seconds,
+            "paths_per_second": rate,
+        }))
+    }
+}

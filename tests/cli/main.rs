@@ -1,0 +1,15 @@
+//! End-to-end tests, which run the real command in a folder of their own.
+
+mod clusters;
+mod docs;
+mod habits;
+mod harness;
+mod layers;
+#[cfg(target_os = "linux")]
+mod preview;
+mod resuming;
+#[cfg(unix)]
+mod running;
+mod scenes;
+#[cfg(unix)]
+mod stopping;
