@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use crate::in_workspace;
+use crate::raster::save_contact_sheet;
 use crate::shot::Studio;
 
 #[derive(clap::Args)]
@@ -17,14 +18,24 @@ pub struct Options {
     output: Option<PathBuf>,
 }
 
-const SCENES: [&str; 4] = ["phong-basic", "phong-mirror", "phong-balls", "giant-spheres"];
+const SCENES: [&str; 7] = [
+    "phong-basic",
+    "phong-mirror",
+    "phong-balls",
+    "giant-spheres",
+    "bleeding-room",
+    "bleeding-box",
+    "bleeding-ring",
+];
 
 pub fn run(options: &Options) -> Result<()> {
     let folder = options.output.clone().unwrap_or_else(|| in_workspace("target/gallery"));
     let studio = Studio::new(folder, options.draft)?;
+    let mut rasters = Vec::new();
     for name in SCENES {
-        studio.shoot(name, &studio.load(&format!("classics/{name}"))?)?;
+        rasters.push(studio.shoot(name, &studio.load(&format!("classics/{name}"))?)?.raster());
     }
+    save_contact_sheet(&studio.folder, &rasters.iter().collect::<Vec<_>>())?;
     println!("The gallery is in {}", studio.folder.display());
     Ok(())
 }

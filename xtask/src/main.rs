@@ -2,7 +2,10 @@
 
 mod gallery;
 mod meshes;
+mod raster;
+mod report;
 mod shot;
+mod typeset;
 
 use std::path::{Path, PathBuf};
 
@@ -12,6 +15,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Renders the eight figures, and writes them with a contact sheet and a PDF
+    Report(report::Options),
     /// Renders the scenes of the classic tracers, in scenes/classics
     Gallery(gallery::Options),
     /// Generates the OBJ files in scenes/meshes again
@@ -20,6 +25,7 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Report(options) => report::run(&options),
         Task::Gallery(options) => gallery::run(&options),
         Task::Meshes => meshes::run(),
     }

@@ -11,6 +11,7 @@ use rayshoal_scene::description::{ImageSettings, Integrator};
 use rayshoal_scene::{Scene, read};
 
 use crate::in_workspace;
+use crate::raster::Raster;
 
 /// A draft has this many times fewer pixels each way.
 const DRAFT_SHRINK: u32 = 4;
@@ -24,15 +25,18 @@ pub struct Studio {
 }
 
 /// A picture that has been rendered and saved, with what it took.
-#[expect(dead_code, reason = "the report will read these")]
 pub struct Shot {
-    /// The name of its PNG and EXR.
-    pub name: String,
     pub image: Image,
     pub settings: ImageSettings,
     pub integrator: Integrator,
     /// Of wall clock, from the first ray to the last.
     pub seconds: f64,
+}
+
+impl Shot {
+    pub fn raster(&self) -> Raster {
+        Raster::new(&self.image, self.settings.look)
+    }
 }
 
 impl Studio {
@@ -96,6 +100,6 @@ impl<'a> Exposure<'a> {
             "{name:<28}{:>5}x{:<5}{samples:>6} spp{seconds:>8.2} s",
             image.width, image.height
         );
-        Ok(Shot { name: name.into(), image, settings, integrator: scene.integrator, seconds })
+        Ok(Shot { image, settings, integrator: scene.integrator, seconds })
     }
 }
