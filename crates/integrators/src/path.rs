@@ -6,7 +6,7 @@ use rayshoal_math::lanes::{Float, Mask, Simd, Vector};
 use rayshoal_scene::LightSample;
 use rayshoal_scene::description::{PathOptions, Roulette};
 
-use crate::vertex::Vertex;
+use crate::vertex::{Side, Vertex};
 use crate::wave::{Arrival, Arrivals, Batch, Flight, Path, Wave, Weigh};
 
 /// Follows a batch of camera rays until every path has ended.
@@ -53,19 +53,24 @@ fn scatter<S: Simd>(
     next: &mut Batch<S>,
 ) {
     let (scene, path) = (wave.scene, &arrival.path);
-    let [u_bsdf, u_light, [u_lobe, u_roulette], [u_pick, _]] =
+    let [u_bsdf, u_light, [u_lobe, u_roulette], [u_pick, u_side]] =
         wave.sequence.stage::<S>(depth + 1).draw(path.id);
     let vertex = Vertex::new(scene, &mut wave.media, kind, arrival, live);
 
     if options.light_sampling && (live & vertex.bsdf.spreads()).any() {
-        let from = vertex.origin(vertex.lit_side);
+        let side = vertex.pick_side(u_side);
         if scene.lights.has_local() {
-            let light =
-                scene.lights.sample_local(&scene.objects, from, vertex.lit_side, u_pick, u_light);
-            add_direct_light(wave, &vertex, path, from, &light, live);
+            let light = scene.lights.sample_local(
+                &scene.objects,
+                side.origin,
+                side.normal,
+                u_pick,
+                u_light,
+            );
+            add_direct_light(wave, &vertex, path, &side, &light, live);
         }
-        if let Some(light) = scene.lights.sample_distant(from, u_pick, u_light) {
-            add_direct_light(wave, &vertex, path, from, &light, live);
+        if let Some(light) = scene.lights.sample_distant(side.origin, u_pick, u_light) {
+            add_direct_light(wave, &vertex, path, &side, &light, live);
         }
     }
 
@@ -77,9 +82,9 @@ fn scatter<S: Simd>(
 
     let survival = survival(options.roulette, &path, depth);
     path.throughput *= 1.0 / survival;
-    let has_rival =
-        Mask::from(options.light_sampling) & vertex.lit_side.dot(rays.direction).gt(0.0);
-    let flight = Flight { path, pdf: has_rival.or_zero(sample.pdf), normal: vertex.lit_side };
+    let side = vertex.side_towards(rays.direction);
+    let pdf = if options.light_sampling { sample.pdf * side.rarity } else { Float::zero() };
+    let flight = Flight { path, pdf, normal: side.normal };
     next.push(live & goes_on & u_roulette.lt(survival), &rays, &flight);
 }
 
@@ -89,14 +94,15 @@ fn add_direct_light<S: Simd>(
     wave: &mut Wave<'_, S>,
     vertex: &Vertex<S>,
     path: &Path<S>,
-    from: Vector<S>,
+    side: &Side<S>,
     light: &LightSample<S>,
     live: Mask<S>,
 ) {
-    let (wi, faces) = vertex.towards_light(light.direction);
+    let (wi, faces) = vertex.towards_light(side, light.direction);
     let bsdf = vertex.bsdf.eval(vertex.wo, wi);
-    let weight = power_heuristic(light.pdf, bsdf.pdf) * refraction_gain(vertex, wi);
-    wave.add_if_unshadowed(live & faces, path, from, light, bsdf.value * light.weight * weight);
+    let weight = power_heuristic(light.pdf, bsdf.pdf * side.rarity) * side.rarity;
+    let radiance = bsdf.value * light.weight * (weight * refraction_gain(vertex, wi));
+    wave.add_if_unshadowed(live & faces, path, side.origin, light, radiance);
 }
 
 /// Veach's weight for a sample that one technique drew with `pdf`, and another could with `rival`.
@@ -126,13 +132,20 @@ fn survival<S: Simd>(roulette: Roulette, path: &Path<S>, depth: u32) -> Float<S>
     /// Paths brighter than this always go on.
     const BRIGHT: f32 = 0.25;
     /// Past this depth even those thin out, with the square of the depth, so that a room of
-    /// perfect mirrors ends while no weight grows fast enough to make a firefly.
+    /// perfect mirrors ends while weights grow only slowly.
     const DEEP: u32 = 32;
+    /// Total reflection keeps light in glass for long, and then lets all of it out.
+    const DEEP_IN_GLASS: u32 = 256;
     match roulette {
         Roulette::MeanBounces(mean) => (1.0 - 1.0 / mean).min(1.0 - 1e-6).into(),
         Roulette::Throughput => {
-            let most = if depth < DEEP { 1.0 } else { (1.0 - 2.0 / depth as f32).min(0.999) };
-            (path.throughput.max_component() / (path.refraction_gain * BRIGHT)).min(most)
+            let brightness = path.throughput.max_component() / (path.refraction_gain * BRIGHT);
+            if depth < DEEP {
+                return brightness.min(1.0);
+            }
+            let spared = path.refraction_gain.lt(0.99) & (depth < DEEP_IN_GLASS).into();
+            let thinned = (1.0 - 2.0 / depth as f32).min(0.999);
+            brightness.min(spared.select(Float::from(1.0), thinned.into()))
         }
     }
 }

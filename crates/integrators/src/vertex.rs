@@ -15,17 +15,30 @@ pub(crate) struct Vertex<S: Simd> {
     frame: Frame<S>,
     /// Towards the viewer, in that frame.
     pub wo: Vector<S>,
-    position: Vector<S>,
+    pub position: Vector<S>,
     /// The geometry's normal on the viewer's side, and how far along it rays must start.
     normal: Vector<S>,
     clearance: Float<S>,
-    /// The geometry's normal on the side where lights are looked for: the viewer's, or for glass
-    /// the outside.
-    pub lit_side: Vector<S>,
+    /// For glass, which light can reach from both sides: the geometry's normal on the outside.
+    outside: Option<Vector<S>>,
     /// The index of refraction on the far side over that on the viewer's, and the medium there.
     pub eta: Float<S>,
     beyond: UInt<S>,
 }
+
+/// A side of a surface, from which to look for lights.
+#[derive(Clone, Copy)]
+pub(crate) struct Side<S: Simd> {
+    /// The geometry's unit normal on this side.
+    pub normal: Vector<S>,
+    /// Where rays start.
+    pub origin: Vector<S>,
+    /// One over the chance that [`Vertex::pick_side`] picks it.
+    pub rarity: Float<S>,
+}
+
+/// The share of its light samples that rough glass aims inwards, where lights seldom are.
+const INWARDS: f32 = 0.25;
 
 impl<S: Simd> Vertex<S> {
     /// For the `live` lanes of arrivals at materials of one `kind`.
@@ -65,29 +78,65 @@ impl<S: Simd> Vertex<S> {
             position: point.position,
             normal,
             clearance: point.clearance,
-            lit_side: if kind == Kind::Glass { point.normal } else { normal },
+            outside: (kind == Kind::Glass).then_some(point.normal),
             eta,
             beyond,
         }
     }
 
+    /// The viewer's side, or for glass either one.
+    #[inline(always)]
+    pub fn pick_side(&self, u: Float<S>) -> Side<S> {
+        self.side(
+            #[inline(always)]
+            |_| u - INWARDS,
+        )
+    }
+
+    /// The side from which a light in `direction` would have to be sampled.
+    #[inline(always)]
+    pub fn side_towards(&self, direction: Vector<S>) -> Side<S> {
+        self.side(
+            #[inline(always)]
+            |outside| outside.dot(direction),
+        )
+    }
+
+    /// For glass, the outside where `sign` is positive.
+    #[inline(always)]
+    fn side(&self, sign: impl FnOnce(Vector<S>) -> Float<S>) -> Side<S> {
+        let (mut normal, mut rarity) = (self.normal, 1.0.into());
+        if let Some(outside) = self.outside {
+            let inwards = sign(outside).lt(0.0);
+            normal = inwards.select(-outside, outside);
+            rarity = inwards.select((1.0 / INWARDS).into(), (1.0 / (1.0 - INWARDS)).into());
+        }
+        Side { normal, origin: self.origin(normal), rarity }
+    }
+
     /// Where rays start that leave on the side of the unit normal `side`.
     #[inline(always)]
-    pub fn origin(&self, side: Vector<S>) -> Vector<S> {
+    fn origin(&self, side: Vector<S>) -> Vector<S> {
         side.mul_add(self.clearance, self.position)
     }
 
-    /// A direction to a light in the shading frame, and where light from there can count.
+    /// A direction to a light in the shading frame, and where light from there can reach `side`.
     #[inline(always)]
-    pub fn towards_light(&self, direction: Vector<S>) -> (Vector<S>, Mask<S>) {
+    pub fn towards_light(&self, side: &Side<S>, direction: Vector<S>) -> (Vector<S>, Mask<S>) {
         let wi = self.frame.to_local(direction);
-        (wi, self.lit_side.dot(direction).gt(0.0) & self.agrees(wi, direction))
+        (wi, side.normal.dot(direction).gt(0.0) & self.agrees(wi, direction))
     }
 
     /// The ray along a BSDF sample, the path after it, and where it can go on.
     #[inline(always)]
     pub fn follow(&self, path: &Path<S>, sample: &Sample<S>) -> (Rays<S>, Path<S>, Mask<S>) {
-        let direction = self.frame.to_world(sample.wi).normalized();
+        let mut direction = self.frame.to_world(sample.wi).normalized();
+        // A sharp ray that would start into the true surface skims off it, or smooth glass would
+        // lose light. Any other ends, as a light sample from there would count for nothing.
+        let skims = !self.agrees(sample.wi, direction) & sample.pdf.eq(0.0);
+        if skims.any() {
+            direction = skims.select(-direction.reflect(self.normal), direction);
+        }
         let rays =
             Rays::new(self.origin(self.normal.flip_by(sample.wi.z)), direction, f32::INFINITY);
         let medium = sample.wi.z.lt(0.0).select(self.beyond, path.medium);

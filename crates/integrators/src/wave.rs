@@ -27,8 +27,8 @@ lanewise! {
     /// A path between two surfaces.
     pub(crate) struct Flight<S> {
         pub path: Path<S>,
-        /// The density with which its ray was picked, or zero if no light sample could have
-        /// taken the same way.
+        /// The density with which its ray was picked, over the chance that lights were sampled on
+        /// that side. Zero if no light sample could have taken the same way.
         pub pdf: Float<S>,
         /// The normal that light was sampled with, where the ray left.
         pub normal: Vector<S>,

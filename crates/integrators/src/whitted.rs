@@ -83,10 +83,11 @@ impl<S: Simd> Whitted<S> {
                             wave.sequence.stage::<S>(level.steps + 1).draw(path.id);
                         let vertex = Vertex::new(wave.scene, &mut wave.media, kind, arrival, live);
 
+                        let ambient = vertex.bsdf.ambient(vertex.wo) * Rgb::from(options.ambient);
                         wave.radiance.add(
-                            live & Rgb::from(options.ambient).is_lit(),
+                            live & ambient.is_lit(),
                             path.slot,
-                            path.throughput * vertex.bsdf.ambient() * Rgb::from(options.ambient),
+                            path.throughput * ambient,
                         );
                         add_direct_light(
                             wave,
@@ -101,19 +102,13 @@ impl<S: Simd> Whitted<S> {
                                 spawn(&vertex, path, branch, live, Some(u_roulette), mirrored);
                             }
                         }
-                        let diffuse = Diffuse {
-                            albedo: vertex.bsdf.diffuse() * (1.0 / options.gather as f32),
-                        };
-                        for ray in 0..if level.gathers && diffuse.albedo.is_lit().any() {
-                            options.gather
-                        } else {
-                            0
-                        } {
-                            let sample = diffuse.sample(
-                                vertex.wo,
-                                Float::zero(),
-                                lattice(ray, options.gather, u_gather),
-                            );
+                        let albedo = vertex.bsdf.diffuse(vertex.wo);
+                        let count =
+                            if level.gathers && albedo.is_lit().any() { options.gather } else { 0 };
+                        for ray in 0..count {
+                            let diffuse = Diffuse { albedo: albedo * (1.0 / count as f32) };
+                            let u = lattice(ray, count, u_gather);
+                            let sample = diffuse.sample(vertex.wo, Float::zero(), u);
                             // Each gathered ray needs numbers of its own further on.
                             let mut path = *path;
                             path.id.pixel = (path.id.pixel + ray).hash();
@@ -146,14 +141,15 @@ fn add_direct_light<S: Simd>(
     u: Square<S>,
     lanes: Mask<S>,
 ) {
-    let (lights, from) = (&wave.scene.lights, vertex.origin(vertex.lit_side));
+    let lights = &wave.scene.lights;
     for beacon in 0..if lanes.any() { lights.beacon_count() } else { 0 } {
-        let light = lights.sample_beacon(beacon, from, u);
-        let (wi, faces) = vertex.towards_light(light.direction);
+        let light = lights.sample_beacon(beacon, vertex.position, u);
+        let side = vertex.side_towards(light.direction);
+        let (wi, faces) = vertex.towards_light(&side, light.direction);
         wave.add_if_unshadowed(
             lanes & faces,
             path,
-            from,
+            side.origin,
             &light,
             vertex.bsdf.direct(vertex.wo, wi) * light.weight,
         );
@@ -180,12 +176,7 @@ fn spawn<S: Simd>(
         // Branches that shared their numbers would live and die together.
         path.id.pixel = sample.wi.z.lt(0.0).select(path.id.pixel.hash(), path.id.pixel);
     }
-    let has_rival = vertex.lit_side.dot(rays.direction).gt(0.0);
-    next.push(
-        live & goes_on,
-        &rays,
-        &Flight { path, pdf: has_rival.or_zero(sample.pdf), ..Flight::zeroed() },
-    );
+    next.push(live & goes_on, &rays, &Flight { path, pdf: sample.pdf, ..Flight::zeroed() });
 }
 
 /// Point `index` of a Fibonacci lattice of `count` points, shifted at random.

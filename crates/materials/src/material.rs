@@ -24,6 +24,15 @@ impl Material {
         (emission.0.solid() != Some(Color::BLACK)).then_some(emission)
     }
 
+    /// Whether rays can be refracted into it.
+    pub fn is_medium(&self) -> bool {
+        match &self.substance {
+            Substance::Glass { .. } => true,
+            Substance::Phong(phong) => phong.transmission != Color::BLACK,
+            _ => false,
+        }
+    }
+
     /// Whether some rays pass straight through it.
     pub fn has_holes(&self) -> bool {
         self.opacity.solid().is_none_or(|opacity| opacity != Color::WHITE)

@@ -149,7 +149,7 @@ impl Palette {
                 set(Slot::Color, tint);
                 set(Slot::Roughness, roughness);
                 ior = *index;
-                Kind::Glass.bit() | IS_MEDIUM | flag(*fresnel == Fresnel::Exact, IS_EXACT)
+                Kind::Glass.bit() | flag(*fresnel == Fresnel::Exact, IS_EXACT)
             }
             Substance::Phong(phong) => {
                 set(Slot::Color, &phong.diffuse);
@@ -158,9 +158,7 @@ impl Palette {
                 set(Slot::Transmission, &phong.transmission.into());
                 set(Slot::Ambient, &phong.ambient.unwrap_or_default().into());
                 (ior, exponent) = (phong.ior, phong.shininess.min(SHARP_EXPONENT));
-                Kind::Phong.bit()
-                    | flag(phong.transmission != Color::BLACK, IS_MEDIUM)
-                    | flag(phong.ambient.is_some(), HAS_OWN_AMBIENT)
+                Kind::Phong.bit() | flag(phong.ambient.is_some(), HAS_OWN_AMBIENT)
             }
             Substance::Principled(principled) => {
                 set(Slot::Color, &principled.color);
@@ -170,6 +168,7 @@ impl Palette {
                 Kind::Principled.bit()
             }
         };
+        flags |= flag(material.is_medium(), IS_MEDIUM);
         if let Some((radiance, two_sided)) = material.emission() {
             set(Slot::Emission, radiance);
             flags |= GLOWS_IN_FRONT | flag(two_sided, GLOWS_BEHIND);

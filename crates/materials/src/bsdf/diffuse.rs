@@ -24,7 +24,7 @@ impl<S: Simd> Bsdf<S> for Diffuse<S> {
     }
 
     #[inline(always)]
-    fn diffuse(&self) -> Rgb<S> {
+    fn diffuse(&self, _: Vector<S>) -> Rgb<S> {
         self.albedo
     }
 

@@ -23,11 +23,12 @@ impl<S: Simd> Ggx<S> {
         Self { alpha: alpha.clamp(LEAST_ALPHA, 1.0), is_rough: alpha.ge(LEAST_ALPHA) }
     }
 
-    /// Smith's share of facets that `w` sees unmasked.
+    /// Smith's share of facets that `w` sees unmasked: all of a polished surface.
     #[inline(always)]
     pub fn unmasked(&self, w: Vector<S>) -> Float<S> {
         let cos = w.z.abs();
-        2.0 * cos / (cos + cos.squared().lerp(1.0, self.alpha.squared()).sqrt())
+        let share = 2.0 * cos / (cos + cos.squared().lerp(1.0, self.alpha.squared()).sqrt());
+        self.is_rough.select(share, 1.0.into())
     }
 
     /// The density of normal `h` among the facets that `wo` sees.

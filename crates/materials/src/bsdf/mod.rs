@@ -74,16 +74,16 @@ pub trait Bsdf<S: Simd> {
         true.into()
     }
 
-    /// The albedo of the Lambertian part.
+    /// The albedo of the Lambertian part, as `wo` sees it.
     #[inline(always)]
-    fn diffuse(&self) -> Rgb<S> {
+    fn diffuse(&self, _wo: Vector<S>) -> Rgb<S> {
         Rgb::zeroed()
     }
 
     /// For Whitted: what ambient light is multiplied by.
     #[inline(always)]
-    fn ambient(&self) -> Rgb<S> {
-        self.diffuse()
+    fn ambient(&self, wo: Vector<S>) -> Rgb<S> {
+        self.diffuse(wo)
     }
 
     /// For Whitted: the radiance for each unit of head-on irradiance from `wi`.
@@ -132,8 +132,8 @@ impl<S: Simd> Bsdf<S> for AnyBsdf<S> {
         fn sample(wo: Vector<S>, choice: Float<S>, u: Square<S>) -> Sample<S>;
         fn eval(wo: Vector<S>, wi: Vector<S>) -> Evaluation<S>;
         fn spreads() -> Mask<S>;
-        fn diffuse() -> Rgb<S>;
-        fn ambient() -> Rgb<S>;
+        fn diffuse(wo: Vector<S>) -> Rgb<S>;
+        fn ambient(wo: Vector<S>) -> Rgb<S>;
         fn direct(wo: Vector<S>, wi: Vector<S>) -> Rgb<S>;
         fn branches(wo: Vector<S>, u: Square<S>) -> [Sample<S>; 2];
     }

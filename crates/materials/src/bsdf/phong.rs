@@ -61,12 +61,12 @@ impl<S: Simd> Bsdf<S> for Phong<S> {
     }
 
     #[inline(always)]
-    fn diffuse(&self) -> Rgb<S> {
+    fn diffuse(&self, _: Vector<S>) -> Rgb<S> {
         self.diffuse
     }
 
     #[inline(always)]
-    fn ambient(&self) -> Rgb<S> {
+    fn ambient(&self, _: Vector<S>) -> Rgb<S> {
         self.ambient
     }
 

@@ -62,7 +62,13 @@ impl<S: Simd> Principled<S> {
     /// The weight of a ray that was reflected about a visible normal `h`.
     #[inline(always)]
     fn reflected(&self, wo: Vector<S>, wi: Vector<S>, h: Vector<S>) -> Rgb<S> {
-        self.fresnel(wo.dot(h)) * self.ggx.is_rough.select(self.ggx.unmasked(wi), 1.0.into())
+        self.fresnel(wo.dot(h)) * self.ggx.unmasked(wi)
+    }
+
+    /// The density of that ray, or zero where the coat is polished.
+    #[inline(always)]
+    fn coat_pdf(&self, wo: Vector<S>, h: Vector<S>) -> Float<S> {
+        self.ggx.is_rough.or_zero(self.ggx.visible_pdf(wo, h) / (4.0 * wo.dot(h)))
     }
 
     #[inline(always)]
@@ -73,7 +79,7 @@ impl<S: Simd> Principled<S> {
         wi: Vector<S>,
     ) -> Evaluation<S> {
         let h = (wo + wi).normalized();
-        let coat_pdf = self.ggx.is_rough.or_zero(self.ggx.visible_pdf(wo, h) / (4.0 * wo.dot(h)));
+        let coat_pdf = self.coat_pdf(wo, h);
         let base_pdf = warp::cosine_pdf(wi.z);
         let mut value = self.reflected(wo, wi, h) * coat_pdf;
         if base.is_lit().any() {
@@ -106,15 +112,15 @@ impl<S: Simd> Bsdf<S> for Principled<S> {
     }
 
     #[inline(always)]
-    fn diffuse(&self) -> Rgb<S> {
-        self.base * self.let_through(coat::mean_albedos(self.roughness))
+    fn diffuse(&self, wo: Vector<S>) -> Rgb<S> {
+        self.shares(wo).0
     }
 
     #[inline(always)]
     fn branches(&self, wo: Vector<S>, u: Square<S>) -> [Sample<S>; 2] {
         let h = self.ggx.visible_normal(wo, u);
         let wi = wo.reflect(h);
-        let pdf = self.ggx.is_rough.or_zero(self.ggx.visible_pdf(wo, h) / (4.0 * wo.dot(h)));
+        let pdf = self.coat_pdf(wo, h);
         [
             Sample { wi, weight: wi.z.gt(0.0).or_zero(self.reflected(wo, wi, h)), pdf },
             Sample::zeroed(),

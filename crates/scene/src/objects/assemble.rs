@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use rayshoal_geometry::{self as geometry, Editor, Mesh, World};
 use rayshoal_materials::{Material, Palette};
 use rayshoal_math::lanes::Table;
-use rayshoal_math::{DVec3, Transform, narrow, widen};
+use rayshoal_math::{DMat3, DVec3, Transform, narrow, widen};
 
-use super::detail::{Chart, Coat, Detail, Form};
+use super::detail::{Chart, Coat, Detail, Form, PLAIN_UVS};
 use super::{NONE, Objects, Row};
 use crate::BuildError;
 use crate::description::{Model, Object, Shape};
@@ -65,15 +65,17 @@ impl Objects {
 /// they are quick, and watertight where they share edges.
 fn loose_triangles(objects: &[Object], recenter: Transform) -> (Object, Vec<u32>) {
     let (mut model, mut origins, mut materials) = (Model::default(), Vec::new(), HashMap::new());
+    model.uvs.values = PLAIN_UVS.into();
     for (number, object) in (0..).zip(objects) {
         let (&Shape::Triangle { a, b, c }, Some(material)) = (&object.shape, &object.material)
         else {
             continue;
         };
         let (transform, first) = (object.transform.then(recenter), model.positions.len() as u32);
-        let corners = if transform.mirrors() { [a, c, b] } else { [a, b, c] };
-        model.positions.extend(corners.map(|p| <[f32; 3]>::from(narrow(transform.point(p)))));
-        model.triangles.push([first, first + 1, first + 2]);
+        let order = if transform.mirrors() { [0, 2, 1] } else { [0, 1, 2] };
+        model.positions.extend([a, b, c].map(|p| <[f32; 3]>::from(narrow(transform.point(p)))));
+        model.triangles.push(order.map(|corner| first + corner));
+        model.uvs.indices.push(order);
         model.triangle_materials.push(*materials.entry(Arc::as_ptr(material)).or_insert_with(
             || {
                 model.materials.push((String::new(), Arc::clone(material)));
@@ -84,6 +86,17 @@ fn loose_triangles(objects: &[Object], recenter: Transform) -> (Object, Vec<u32>
     }
     let shape = Shape::Mesh { model: Arc::new(model), smooth: false, materials: Vec::new() };
     (Object { shape, material: None, transform: Transform::IDENTITY }, origins)
+}
+
+/// How much a refracting box is grown along each axis: a little more than rounding can move a face.
+///
+/// A ray that crosses two surfaces in one place meets only one of them. It would fall through the
+/// floor under a glass box, or lose track of which glass it is in. Overlaps have no such trouble.
+fn overlap(min: DVec3, max: DVec3, transform: &Transform) -> DVec3 {
+    let sides = DMat3 { cols: transform.linear.cols.map(|axis| axis.abs()) } * (max - min);
+    let reach = transform.point((min + max) / 2.0).abs() + sides / 2.0;
+    let across = DMat3::identity().cols.map(|axis| transform.normal(axis).abs().dot(reach));
+    DVec3::from(across) * f64::from(16.0 * f32::EPSILON)
 }
 
 /// One tree for each model, however often it is named.
@@ -133,7 +146,11 @@ impl Assembly {
             Shape::Plane { point, normal } => {
                 geometry::Shape::Plane { point: point.into(), normal: normal.into() }
             }
-            Shape::Box { min, max } => geometry::Shape::Box { min: min.into(), max: max.into() },
+            Shape::Box { min, max } => {
+                let is_medium = object.material.as_ref().is_some_and(|it| it.is_medium());
+                let margin = if is_medium { overlap(min, max, &transform) } else { DVec3::zero() };
+                geometry::Shape::Box { min: (min - margin).into(), max: (max + margin).into() }
+            }
             Shape::Parallelogram { corner, u, v } => {
                 geometry::Shape::Parallelogram { corner: corner.into(), u: u.into(), v: v.into() }
             }

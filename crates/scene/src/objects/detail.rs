@@ -116,7 +116,7 @@ impl Detail {
     }
 }
 
-const PLAIN_UVS: [[f32; 2]; 3] = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
+pub(super) const PLAIN_UVS: [[f32; 2]; 3] = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
 
 #[inline(always)]
 fn along(axes: &[Vec3; 3], v: Vec3) -> Vec3 {

@@ -144,7 +144,9 @@ impl Objects {
         let words = [origin, direction].map(|v| v.as_array().map(f32::to_bits));
         let surface = [instance, candidate.triangle, candidate.front.into()];
         let hash = words.as_flattened().iter().chain(&surface).fold(0, |hash: u64, &word| {
-            (hash.rotate_left(26) ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            // Two rounds, or the front and back of a shape would not decide independently.
+            let mix = |x: u64| (x ^ x >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            mix(mix(hash ^ u64::from(word)))
         });
         ((hash >> 40) as f32) < material.opacity.at(uv).mean() * (1 << 24) as f32
     }
