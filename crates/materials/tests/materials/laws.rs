@@ -1,0 +1,139 @@
+//! What every BSDF must obey.
+
+use rayshoal_materials::{Fresnel, Phong, Substance};
+use rayshoal_math::lanes::{Simd, Vector};
+use rayshoal_math::{Color, Random, test_every_level};
+
+use crate::chi_square::{SIGNIFICANCE, p_value_of_directions};
+use crate::subject::{Subject, assert_near, glass, principled, view};
+
+test_every_level!(
+    samples_fit_the_pdf,
+    a_weight_is_the_value_over_the_pdf,
+    nothing_gains_energy,
+    light_can_go_either_way,
+);
+
+/// Its red is 1, which leaves no room to gain energy unseen.
+const ORANGE: Color = Color::new(1.0, 0.5, 0.1);
+
+fn phong(shininess: f32, sharp: f32) -> Substance {
+    Substance::Phong(Phong {
+        diffuse: ORANGE.into(),
+        specular: 0.6.into(),
+        shininess,
+        reflection: sharp.into(),
+        transmission: sharp.into(),
+        ..Phong::default()
+    })
+}
+
+fn rough_metal(exponent: f32) -> Substance {
+    Substance::RoughMetal { f0: ORANGE.into(), exponent }
+}
+
+/// Those whose lobes a grid can resolve, each with its ratio of indices.
+fn broad() -> Vec<(Substance, f32)> {
+    vec![
+        (Substance::Diffuse { albedo: ORANGE.into() }, 1.0),
+        (rough_metal(0.0), 1.0),
+        (rough_metal(50.0), 1.0),
+        (phong(20.0, 0.0), 1.0),
+        (phong(3.0, 0.3), 1.5),
+        (principled(ORANGE, 0.0, 0.0), 1.0),
+        (principled(ORANGE, 0.0, 0.35), 1.0),
+        (principled(ORANGE, 0.5, 1.0), 1.0),
+        (principled(ORANGE, 1.0, 0.4), 1.0),
+        (glass(Fresnel::Exact, 0.5), 1.5),
+        (glass(Fresnel::Exact, 0.5), 1.0 / 1.5),
+        (glass(Fresnel::Schlick, 1.0), 1.33),
+        (glass(Fresnel::Schlick, 0.6), 1.0 / 2.4),
+    ]
+}
+
+fn narrow() -> Vec<(Substance, f32)> {
+    let mut all = vec![
+        (Substance::Mirror { albedo: ORANGE.into() }, 1.0),
+        (Substance::Metal { f0: ORANGE.into() }, 1.0),
+    ];
+    for exponent in [1e4, 1e8, 1e9] {
+        all.extend([(rough_metal(exponent), 1.0), (phong(exponent, 0.3), 1.0 / 1.5)]);
+    }
+    for roughness in [0.0, 1e-6, 0.0101, 0.1] {
+        all.extend([0.0, 1.0].map(|metallic| (principled(ORANGE, metallic, roughness), 1.0)));
+        all.extend(
+            [0.01, 0.7, 1.0, 1.002, 100.0].map(|eta| (glass(Fresnel::Exact, roughness), eta)),
+        );
+    }
+    all
+}
+
+fn subjects<S: Simd>(list: Vec<(Substance, f32)>) -> impl Iterator<Item = Subject<S>> {
+    list.into_iter().map(|(substance, eta)| Subject::new(&substance, eta))
+}
+
+fn samples_fit_the_pdf<S: Simd>() {
+    for subject in subjects::<S>(broad()) {
+        for cos in [0.95, 0.3] {
+            let wo = view(cos);
+            let draw = |u| {
+                let sample = subject.sample(wo, u);
+                (sample.pdf.gt(0.0) & sample.weight.is_lit()).or_zero(sample.wi)
+            };
+            let p = p_value_of_directions(&draw, &|wi| subject.eval(wo, wi).pdf);
+            assert!(p > SIGNIFICANCE, "{p} at cosine {cos}, for {}", subject.name);
+        }
+    }
+}
+
+fn a_weight_is_the_value_over_the_pdf<S: Simd>() {
+    for subject in subjects::<S>(broad()) {
+        for wo in [1.0, 0.6, 0.05].map(view) {
+            for sample in subject.samples(wo, 512) {
+                let at = subject.eval(wo, sample.wi);
+                for lane in (sample.pdf.gt(1e-3) & sample.weight.is_lit()).lanes() {
+                    assert_near(sample.pdf[lane], at.pdf[lane], 2e-3, &subject.name);
+                    let expected = at.value.g[lane] / at.pdf[lane];
+                    assert_near(sample.weight.g[lane], expected, 1e-4, &subject.name);
+                }
+            }
+        }
+    }
+}
+
+fn nothing_gains_energy<S: Simd>() {
+    const COUNT: usize = 1 << 14;
+    for subject in subjects::<S>([broad(), narrow()].concat()) {
+        for cos in [1.0, 0.5, 0.1, 1e-3, 1e-7] {
+            let (mut mean, mut mean_square) = (0.0, 0.0);
+            for sample in subject.samples(view(cos), COUNT) {
+                for lane in 0..S::LANES {
+                    let (weight, pdf) = (f64::from(sample.weight.r[lane]), sample.pdf[lane]);
+                    assert!(weight >= 0.0 && pdf.is_finite(), "{sample:?} for {}", subject.name);
+                    mean += weight / COUNT as f64;
+                    mean_square += weight * weight / COUNT as f64;
+                }
+            }
+            let noise = ((mean_square - mean * mean).max(0.0) / COUNT as f64).sqrt();
+            assert!(mean <= 1.001 + 4.0 * noise, "{mean} at cosine {cos}, for {}", subject.name);
+        }
+    }
+}
+
+/// Reflection is reciprocal, and refraction is but for the square of the ratio of indices.
+fn light_can_go_either_way<S: Simd>() {
+    let mut random = Random::new(2);
+    for (substance, eta) in broad() {
+        let [near, far] = [eta, 1.0 / eta].map(|eta| Subject::<S>::new(&substance, eta));
+        for _ in 0..500 {
+            let [wo, wi] = [(); 2].map(|()| Vector::<S>::from(random.direction()));
+            let wo = wo.flip_by(wo.z);
+            let there = near.eval(wo, wi).value.g[0] / wi.z[0].abs();
+            let back = match wi.z[0] > 0.0 {
+                true => near.eval(wi, wo).value.g[0],
+                false => far.eval(-wi, -wo).value.g[0] * eta * eta,
+            };
+            assert_near(there + 1e-3, back / wo.z[0] + 1e-3, 2e-3, &near.name);
+        }
+    }
+}

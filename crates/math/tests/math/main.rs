@@ -1,0 +1,8 @@
+//! The lane types, warps and sequences, against plain loops and the standard library.
+
+mod chi_square;
+mod elementary;
+mod lanes;
+mod sequence;
+mod transform;
+mod warp;

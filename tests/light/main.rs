@@ -1,0 +1,14 @@
+//! Light transport against known answers: formulas, other ways to the same mean, and Mitsuba 3.
+
+mod check;
+mod files;
+mod furnace;
+mod glass;
+mod lamps;
+mod materials;
+mod one_mean;
+mod pictures;
+mod render_loop;
+mod setup;
+mod sky;
+mod surfaces;
