@@ -55,7 +55,7 @@ fn scatter<S: Simd>(
     let (scene, path) = (wave.scene, &arrival.path);
     let [u_bsdf, u_light, [u_lobe, u_roulette], [u_pick, u_side]] =
         wave.sequence.stage::<S>(depth + 1).draw(path.id);
-    let vertex = Vertex::new(scene, &mut wave.media, kind, arrival, live);
+    let vertex = Vertex::new(scene, &mut wave.media, kind, depth, arrival, live);
 
     if options.light_sampling && (live & vertex.bsdf.spreads()).any() {
         let side = vertex.pick_side(u_side);

@@ -37,16 +37,21 @@ pub(crate) struct Side<S: Simd> {
     pub rarity: Float<S>,
 }
 
+/// Smoothed normals can steer a ray into an orbit of total reflections, which would darken the rim
+/// of a glass mesh. From this many bounces on, its true faces let the ray out again.
+const FACETED_DEPTH: u32 = 16;
+
 /// The share of its light samples that rough glass aims inwards, where lights seldom are.
 const INWARDS: f32 = 0.25;
 
 impl<S: Simd> Vertex<S> {
-    /// For the `live` lanes of arrivals at materials of one `kind`.
+    /// For the `live` lanes of arrivals at materials of one `kind`, after `depth` bounces.
     #[inline(always)]
     pub fn new(
         scene: &Scene,
         media: &mut Media,
         kind: Kind,
+        depth: u32,
         arrival: &Arrival<S>,
         live: Mask<S>,
     ) -> Self {
@@ -55,7 +60,9 @@ impl<S: Simd> Vertex<S> {
         let side = point.normal.dot(wo);
         let (normal, mut shading_normal) =
             (point.normal.flip_by(side), point.shading_normal.flip_by(side));
-        if kind != Kind::Diffuse {
+        if kind == Kind::Glass && depth >= FACETED_DEPTH {
+            shading_normal = normal;
+        } else if kind != Kind::Diffuse {
             shading_normal = reflecting_outwards(shading_normal, normal, wo);
         }
         let (mut eta, mut beyond) = (1.0.into(), path.medium);

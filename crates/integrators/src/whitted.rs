@@ -81,7 +81,14 @@ impl<S: Simd> Whitted<S> {
                         let (Arrival { path, .. }, live) = (arrival, queue.live(block));
                         let [u_branch, u_light, [_, u_roulette], u_gather] =
                             wave.sequence.stage::<S>(level.steps + 1).draw(path.id);
-                        let vertex = Vertex::new(wave.scene, &mut wave.media, kind, arrival, live);
+                        let vertex = Vertex::new(
+                            wave.scene,
+                            &mut wave.media,
+                            kind,
+                            level.steps,
+                            arrival,
+                            live,
+                        );
 
                         let ambient = vertex.bsdf.ambient(vertex.wo) * Rgb::from(options.ambient);
                         wave.radiance.add(

@@ -11,6 +11,10 @@ use crate::fresnel::whitening;
 const SIDE: usize = 32;
 const SAMPLES: u32 = 256;
 
+/// Below this roughness, masking acts within too narrow an angle for the table. Leaving it out
+/// overrates the coat there, so that the base cannot gain energy.
+const NEARLY_POLISHED: f32 = 0.1;
+
 /// For a Fresnel term of 1, and for one of `(1 - cos)^5`. Schlick's is a mix of the two.
 pub(super) type Albedos<S> = [Float<S>; 2];
 
@@ -61,11 +65,11 @@ impl Kernel for Integrate {
         let step = 1.0 / (SIDE - 1) as f32;
         let mut tables = Tables { by_angle: Vec::new(), mean: Vec::new() };
         for row in 0..SIDE {
-            let mut mean = [0.0; 2];
+            let (mut mean, roughness) = ([0.0; 2], row as f32 * step);
+            let ggx = Ggx::new(if roughness < NEARLY_POLISHED { 0.0 } else { roughness }.into());
             for first in (0..SIDE).step_by(S::LANES) {
                 let root = (UInt::<S>::lane_numbers() + first as u32).to_float() * step;
-                let sums =
-                    integrate(Ggx::new((row as f32 * step).into()), root.squared().max(1e-4));
+                let sums = integrate(ggx, root.squared().max(1e-4));
                 for (lane, which) in (0..S::LANES).flat_map(|lane| [(lane, 0), (lane, 1)]) {
                     tables.by_angle.push(sums[which][lane].to_bits());
                     // The trapezoid rule for 2 cos d(cos), which is 4 root^3 d(root).

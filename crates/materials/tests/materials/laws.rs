@@ -59,7 +59,7 @@ fn narrow() -> Vec<(Substance, f32)> {
     for exponent in [1e4, 1e8, 1e9] {
         all.extend([(rough_metal(exponent), 1.0), (phong(exponent, 0.3), 1.0 / 1.5)]);
     }
-    for roughness in [0.0, 1e-6, 0.0101, 0.1] {
+    for roughness in [0.0, 1e-6, 0.0101, 0.05, 0.11, 0.15] {
         all.extend([0.0, 1.0].map(|metallic| (principled(ORANGE, metallic, roughness), 1.0)));
         all.extend(
             [0.01, 0.7, 1.0, 1.002, 100.0].map(|eta| (glass(Fresnel::Exact, roughness), eta)),
@@ -104,7 +104,7 @@ fn a_weight_is_the_value_over_the_pdf<S: Simd>() {
 fn nothing_gains_energy<S: Simd>() {
     const COUNT: usize = 1 << 14;
     for subject in subjects::<S>([broad(), narrow()].concat()) {
-        for cos in [1.0, 0.5, 0.1, 1e-3, 1e-7] {
+        for cos in [1.0, 0.5, 0.1, 0.01, 1e-3, 1e-7] {
             let (mut mean, mut mean_square) = (0.0, 0.0);
             for sample in subject.samples(view(cos), COUNT) {
                 for lane in 0..S::LANES {
