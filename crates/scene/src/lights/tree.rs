@@ -78,7 +78,7 @@ lanewise! {
     /// A [`Cluster`], and the node or light that it bounds.
     struct Child<S> {
         center: Vector<S>,
-        radius_squared: Float<S>,
+        radius: Float<S>,
         axis: Vector<S>,
         /// The cosine and sine of the spread.
         spread: [Float<S>; 2],
@@ -90,36 +90,31 @@ lanewise! {
     }
 }
 
-/// The cosine and sine of one angle less another, or of zero if the other is the larger.
-#[inline(always)]
-fn less<S: Simd>([cos_a, sin_a]: [Float<S>; 2], [cos_b, sin_b]: [Float<S>; 2]) -> [Float<S>; 2] {
-    let difference = [cos_a.mul_add(cos_b, sin_a * sin_b), sin_a.mul_add(cos_b, -cos_a * sin_b)];
-    cos_a.ge(cos_b).select([1.0.into(), Float::zero()], difference)
-}
-
-#[inline(always)]
-fn angle<S: Simd>(cos: Float<S>) -> [Float<S>; 2] {
-    [cos, (1.0 - cos.squared()).safe_sqrt()]
-}
-
 impl<S: Simd> Child<S> {
     /// About the irradiance at a point. It is zero only where the lights give none.
+    ///
+    /// Each factor is a mean over the ball. The paper's upper bounds cost more, and favour large
+    /// clusters so much that picks are two to four times as noisy.
     #[inline(always)]
     fn importance(&self, from: Vector<S>, normal: Vector<S>) -> Float<S> {
         let offset = self.center - from;
         let distance_squared = offset.length_squared().max(1e-30);
         let per_distance = 1.0 / distance_squared.sqrt();
-        let sin_squared = self.radius_squared * per_distance.squared();
-        let size = sin_squared.lt(1.0).select(
-            [(1.0 - sin_squared).sqrt(), sin_squared.sqrt()],
-            [(-1.0).into(), Float::zero()],
-        );
-        let [receiving, _] = less(angle(offset.dot(normal) * per_distance), size);
+        let size = (self.radius * per_distance).clamp(1e-9, 2.0);
+
         let leaving = -offset.dot(self.axis) * per_distance;
-        let [emitting, _] = less(less(angle(leaving.max(leaving * self.back)), self.spread), size);
-        self.intensity * receiving.max(0.0) * emitting.max(0.0)
-            / distance_squared.max(self.radius_squared)
+        let (cos, [cos_spread, sin_spread]) = (leaving.max(leaving * self.back), self.spread);
+        let past_spread = cos.mul_add(cos_spread, (1.0 - cos.squared()).safe_sqrt() * sin_spread);
+        let emitting = blurred(cos.ge(cos_spread).select(1.0.into(), past_spread), size);
+        let receiving = blurred(offset.dot(normal) * per_distance, size);
+        self.intensity * emitting * receiving / self.radius.squared().mul_add(0.25, distance_squared)
     }
+}
+
+/// The mean of `max(x, 0)` for `x` within `size` of `cos`.
+#[inline(always)]
+fn blurred<S: Simd>(cos: Float<S>, size: Float<S>) -> Float<S> {
+    cos.gt(size).select(cos, (cos + size).max(0.0).squared() * (0.25 / size))
 }
 
 #[derive(Debug)]
@@ -160,7 +155,7 @@ impl LightTree {
         let child = |(cluster, link): (Cluster, u32)| Child {
             center: cluster.center.into(),
             // The centre is rounded, and the ball must still hold the lights.
-            radius_squared: narrow((cluster.radius + 2e-7 * cluster.center.mag()).powi(2)),
+            radius: narrow(cluster.radius + 2e-7 * cluster.center.mag()),
             axis: cluster.axis.into(),
             spread: [cluster.spread.cos(), cluster.spread.sin()].map(narrow),
             back: narrow(if cluster.two_sided { -1.0 } else { 1.0 }),
