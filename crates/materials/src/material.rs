@@ -18,7 +18,7 @@ impl Material {
     pub fn emission(&self) -> Option<(&Paint, bool)> {
         let emission = match &self.substance {
             Substance::Emissive { radiance, one_sided } => (radiance, !one_sided),
-            Substance::Principled(principled) => (&principled.emission, true),
+            Substance::Principled(principled) => (&principled.emission, !principled.one_sided),
             _ => return None,
         };
         (emission.0.solid() != Some(Color::BLACK)).then_some(emission)
@@ -164,8 +164,10 @@ pub struct Principled {
     pub roughness: Paint,
     /// From 0 to 1: the coat of a plastic reflects 0.08 times this head on.
     pub specular: f32,
-    /// Radiance given off on both sides.
+    /// Radiance given off.
     pub emission: Paint,
+    /// Whether only the front glows.
+    pub one_sided: bool,
 }
 
 impl Default for Principled {
@@ -176,6 +178,7 @@ impl Default for Principled {
             roughness: 0.5.into(),
             specular: 0.5,
             emission: 0.0.into(),
+            one_sided: false,
         }
     }
 }

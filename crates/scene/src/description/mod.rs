@@ -15,7 +15,7 @@ use rayshoal_math::{Color, DVec3, Transform};
 pub use settings::{
     Camera, ImageSettings, Integrator, PathOptions, Roulette, Sampler, WhittedOptions,
 };
-pub(crate) use survey::{glows, is_patterned};
+pub(crate) use survey::glows;
 
 /// A whole scene. Space is right-handed and colours are linear.
 ///

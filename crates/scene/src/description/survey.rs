@@ -1,6 +1,6 @@
 //! Questions about a scene that need no rendering.
 
-use rayshoal_materials::{Material, Paint, Substance};
+use rayshoal_materials::{Material, Paint};
 use rayshoal_math::DVec3;
 
 use super::{Description, Light, Model, Object, Shape, Sky};
@@ -53,29 +53,11 @@ impl Model {
 
 /// Whether a material gives off light.
 pub(crate) fn glows(material: &Material) -> bool {
-    let emission = match &material.substance {
-        Substance::Emissive { radiance, .. } => radiance,
-        Substance::Principled(principled) => &principled.emission,
-        _ => return false,
-    };
+    let Some((emission, _)) = material.emission() else { return false };
     let brightest = match emission {
         Paint::Solid(color) => *color,
         Paint::Checker { colors: [a, b], .. } => *a + *b,
         Paint::Texture(texture) => texture.factor,
     };
     brightest.max_channel() > 0.0
-}
-
-/// Whether a material needs texture coordinates.
-pub(crate) fn is_patterned(material: &Material) -> bool {
-    let paints: &[&Paint] = match &material.substance {
-        Substance::Diffuse { albedo } | Substance::Mirror { albedo } => &[albedo],
-        Substance::Emissive { radiance, .. } => &[radiance],
-        Substance::Metal { f0 } | Substance::RoughMetal { f0, .. } => &[f0],
-        Substance::Glass { tint, roughness, .. } => &[tint, roughness],
-        Substance::Phong(it) => &[&it.diffuse, &it.specular, &it.reflection],
-        Substance::Principled(it) => &[&it.color, &it.metallic, &it.roughness, &it.emission],
-    };
-    let varies = |paint: &Paint| !matches!(paint, Paint::Solid(_));
-    material.relief.is_some() || varies(&material.opacity) || paints.iter().copied().any(varies)
 }

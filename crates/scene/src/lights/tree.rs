@@ -107,7 +107,8 @@ impl<S: Simd> Child<S> {
         let past_spread = cos.mul_add(cos_spread, (1.0 - cos.squared()).safe_sqrt() * sin_spread);
         let emitting = blurred(cos.ge(cos_spread).select(1.0.into(), past_spread), size);
         let receiving = blurred(offset.dot(normal) * per_distance, size);
-        self.intensity * emitting * receiving / self.radius.squared().mul_add(0.25, distance_squared)
+        self.intensity * emitting * receiving
+            / self.radius.squared().mul_add(0.25, distance_squared)
     }
 }
 

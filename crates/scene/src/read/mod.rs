@@ -15,6 +15,7 @@ mod error;
 mod framing;
 mod obj;
 mod pov;
+mod probe;
 mod ron;
 mod source;
 

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use rayshoal_math::DVec3;
-use rayshoal_scene::description::Description;
+use rayshoal_scene::description::{Description, Light};
 use rayshoal_scene::read::{Options, Up, load_with, starter_scene};
 
 use crate::{Folder, assert_near, assert_same, model_of};
@@ -77,6 +77,29 @@ fn a_closed_room_is_seen_from_within_and_lit_by_its_own_lamp_if_it_has_one() {
         let scene = folder.load_text("a.obj", text).description;
         assert!(scene.camera.eye.abs().component_max() < 3.0);
         assert!(scene.has_light() && scene.lights.len() == lights);
+    }
+}
+
+#[test]
+fn the_lamp_of_an_unlit_room_hangs_in_its_middle() {
+    let scene = Folder::new().load_text("a.obj", cube(5.0, 3.0, FACES.map(inward))).description;
+    let Light::Point { position, .. } = scene.lights[1] else { panic!("{:?}", scene.lights) };
+    assert!((position - DVec3::broadcast(5.0)).mag() < 1e-3, "{position:?}");
+}
+
+#[test]
+fn a_lamp_right_under_a_ceiling_glows_only_downwards() {
+    let (folder, room) = (Folder::new(), cube(0.0, 3.0, FACES.map(inward)));
+    // The last faces the ceiling, so its back is all that lights the room.
+    for (y, corners, two_sided) in
+        [(2.97, "-3 -2 -1", false), (2.0, "-3 -2 -1", true), (2.97, "-1 -2 -3", true)]
+    {
+        let lamp = format!("usemtl lamp\nv 0 {y} 0\nv 1 {y} 0\nv 0 {y} 1\nf {corners}");
+        let scene =
+            folder.load_text("a.obj", format!("mtllib model.mtl\n{room}{lamp}")).description;
+        let materials = &model_of(&scene.objects[0]).materials;
+        let emission = materials.iter().find_map(|(_, material)| material.emission());
+        assert_eq!(emission.unwrap().1, two_sided, "at {y}");
     }
 }
 

@@ -1,18 +1,17 @@
 //! A scene around a bare model: a camera that frames it, and light if it has none.
 
-mod probe;
 mod room;
 mod starter;
 
 use std::path::Path;
 
-use probe::Probe;
 use rayshoal_film::{FileError, ToneMap};
 use rayshoal_math::{Color, DVec3, Transform};
 use room::Room;
 pub use starter::starter_scene;
 
 use super::obj::{self, Needs};
+use super::probe::{self, Probe};
 use super::{Assets, Error};
 use crate::description::{Camera, Description, Light, Model, Object, Shape, Sky, glows};
 
@@ -110,10 +109,10 @@ fn fit(
 fn light_studio(scene: &mut Description, room: Option<&Room>) {
     let view = (scene.camera.look_at - scene.camera.eye).normalized();
     let direction = 0.6 * view + 0.7 * view.cross(DVec3::unit_y()) - DVec3::unit_y();
-    scene.sky = Sky::Gradient { horizon: Color::grey(0.25), zenith: Color::grey(0.7) };
+    scene.sky = Sky::Gradient { horizon: Color::grey(0.1), zenith: Color::grey(0.9) };
     scene.lights.push(Light::Sun { direction, irradiance: Color::grey(2.5), degrees: 20.0 });
     if let Some(room) = room {
         let intensity = (room.radius.powi(2) as f32).min(crate::description::MAX_RADIANCE);
-        scene.lights.push(Light::point(room.heart, intensity));
+        scene.lights.push(Light::point(room.middle(), intensity));
     }
 }

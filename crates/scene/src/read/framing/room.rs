@@ -5,8 +5,8 @@ use std::f64::consts::{PI, TAU};
 use rayon::prelude::*;
 use rayshoal_math::DVec3;
 
-use super::probe::Probe;
 use crate::description::Camera;
+use crate::read::probe::Probe;
 
 /// Rays that feel out the space around a point.
 const RAYS: usize = 256;
@@ -17,7 +17,7 @@ const HEADINGS: u32 = 24;
 pub struct Room<'a> {
     probe: &'a Probe,
     /// The point from which the most space is in sight.
-    pub heart: DVec3,
+    heart: DVec3,
     /// The radius of a ball of that much space.
     pub radius: f64,
 }
@@ -51,19 +51,31 @@ impl<'a> Room<'a> {
         })
     }
 
+    /// A place for a lamp, well clear of the walls: from the heart, half way across each axis.
+    pub fn middle(&self) -> DVec3 {
+        [DVec3::unit_x(), DVec3::unit_z(), DVec3::unit_y()]
+            .into_iter()
+            .fold(self.heart, |at, axis| {
+                at + axis * (self.reach(at, axis) - self.reach(at, -axis)) / 2.0
+            })
+    }
+
+    fn reach(&self, from: DVec3, way: DVec3) -> f64 {
+        self.probe.cast(from, way).map_or(self.radius, |hit| hit.distance)
+    }
+
     /// The best level view from near a wall, at about eye height.
     pub fn view_from_within(&self, fov: f64) -> Camera {
-        let reach = |from, way| self.probe.cast(from, way).map_or(self.radius, |hit| hit.distance);
         let heading = |step: u32| {
             let (sin, cos) = (TAU * f64::from(step) / f64::from(HEADINGS)).sin_cos();
             DVec3::new(-sin, 0.0, -cos)
         };
         let up = DVec3::unit_y();
-        let (below, above) = (reach(self.heart, -up), reach(self.heart, up));
+        let (below, above) = (self.reach(self.heart, -up), self.reach(self.heart, up));
         let middle = self.heart + up * ((0.5 * (below + above)).min(0.45 * self.radius) - below);
         let view = |index: u32| {
             let back = -heading(index / 3);
-            let eye = middle + back * 0.85 * reach(middle, back);
+            let eye = middle + back * 0.85 * self.reach(middle, back);
             let way = heading(index / 3 + HEADINGS - 1 + index % 3);
             (interest(self.probe, eye, way, fov), Camera::new(eye, eye + way * self.radius, fov))
         };

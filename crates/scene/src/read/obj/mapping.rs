@@ -83,6 +83,7 @@ impl Mapper<'_> {
             roughness: self.data(Role::Roughness, entry.pr.or(from_exponent).unwrap_or(roughness)),
             specular: entry.ks.map_or(specular, |ks| ks.mean().min(1.0)),
             emission,
+            one_sided: false,
         }
     }
 

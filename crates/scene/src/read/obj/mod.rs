@@ -4,6 +4,7 @@
 //! textures load, and are joined into one model.
 
 mod faces;
+mod lamps;
 mod library;
 mod mapping;
 mod mtl;
@@ -63,7 +64,9 @@ pub(super) fn read(path: &Path, needs: Needs, assets: &Assets) -> Result<Model, 
         || read_blocks(source, &outline, needs).map(join),
         || library.map(|library| library.materials(assets)).unwrap_or_default(),
     );
-    Ok(Model { materials, ..model? })
+    let mut model = Model { materials, ..model? };
+    lamps::darken_hidden_backs(&mut model);
+    Ok(model)
 }
 
 /// What one block of the file holds.

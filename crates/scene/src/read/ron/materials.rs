@@ -88,7 +88,13 @@ impl<'a> Reader<'a> {
                 })
             }
             Written::Principled {
-                color: base, metallic, roughness, specular, emission, ..
+                color: base,
+                metallic,
+                roughness,
+                specular,
+                emission,
+                one_sided,
+                ..
             } => {
                 let default = Principled::default();
                 Substance::Principled(Principled {
@@ -97,6 +103,7 @@ impl<'a> Reader<'a> {
                     roughness: optional(roughness, Channel::Data, default.roughness)?,
                     specular: specular.unwrap_or(default.specular),
                     emission: optional(emission, Channel::Color, default.emission)?,
+                    one_sided: one_sided.unwrap_or(default.one_sided),
                 })
             }
         })

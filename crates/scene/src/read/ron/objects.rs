@@ -12,7 +12,7 @@ use super::materials::Palette;
 use super::values::Named;
 use super::{Mistake, Reader, syntax};
 use crate::description::check::{self, At, Checked, require};
-use crate::description::{Flaw, Model, Object, Shape, is_patterned};
+use crate::description::{Flaw, Model, Object, Shape};
 use crate::read::assets::{identity, resolve};
 use crate::read::error::unknown;
 use crate::read::in_order;
@@ -58,7 +58,7 @@ impl<'a> Reader<'a> {
             let needs = &mut wanted[by_name[file.as_str()]].1;
             needs.normals |= smooth.unwrap_or(true);
             needs.materials |= object.material.is_none();
-            needs.uvs |= names.any(|name| palette.get(name).is_some_and(|it| is_patterned(it)));
+            needs.uvs |= names.any(|name| palette.get(name).is_some_and(|it| it.has_patterns()));
         }
         let models = wanted.par_iter().map(|(path, needs)| obj::read(path, *needs, self.assets));
         let models =

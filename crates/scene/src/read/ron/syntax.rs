@@ -214,6 +214,7 @@ materials! { <'a>
         roughness: Option<Raw<'a>>,
         specular: Option<f32>,
         emission: Option<Raw<'a>>,
+        one_sided: Option<bool>,
     }
 }
 
