@@ -13,7 +13,7 @@ pub struct Figure {
     /// Its file in `scenes/`, without the extension. The figure's number comes first.
     pub scene: &'static str,
     pub title: &'static str,
-    /// In the markup of [`paragraph`].
+    /// In the markup of [`paragraph()`].
     pub caption: &'static str,
     pub rows: Vec<Vec<Panel>>,
     /// What was measured besides time, as the rows of a table.

@@ -37,7 +37,7 @@ fn heading(text: &str) -> Block {
 }
 
 /// Sets text whose parts are separated by blank lines. A part is a `# heading`, a `- list item`, a
-/// `$$ displayed formula $$` with an optional number after it, or a [`paragraph`].
+/// `$$ displayed formula $$` with an optional number after it, or a [`paragraph()`].
 pub fn prose(markup: &str) -> Vec<Block> {
     let markup = markup.replace("\r\n", "\n");
     let block = |part: &str| match part.split_once(' ') {
