@@ -1,10 +1,12 @@
 //! The chores of the workspace, one module each. Run them with `cargo xtask`.
 
 mod gallery;
+mod install;
 mod meshes;
 mod raster;
 mod report;
 mod shot;
+mod slurm;
 mod typeset;
 
 use std::path::{Path, PathBuf};
@@ -21,6 +23,10 @@ enum Task {
     Gallery(gallery::Options),
     /// Generates the OBJ files in scenes/meshes again
     Meshes,
+    /// Packages the workspace, installs the command from that and from git, and renders with each
+    Install,
+    /// Runs scripts/render.sbatch on a one-node Slurm of its own, on loopback
+    Slurm(slurm::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -28,6 +34,8 @@ fn main() -> anyhow::Result<()> {
         Task::Report(options) => report::run(&options),
         Task::Gallery(options) => gallery::run(&options),
         Task::Meshes => meshes::run(),
+        Task::Install => install::run(),
+        Task::Slurm(options) => slurm::run(&options),
     }
 }
 
