@@ -150,3 +150,53 @@ fn a_failed_write_leaves_the_old_file_and_a_good_one_has_normal_permissions() {
     assert_eq!(fs::read(&path).unwrap(), b"new");
     assert_eq!(fs::metadata(&path).unwrap().permissions(), normal);
 }
+
+#[test]
+fn shrinking_averages_whole_and_partial_squares() {
+    let pixels = (0..15).map(|value| [value as f32; 4]).collect();
+    let shrunk = Image { width: 5, height: 3, pixels }.shrunk(2);
+    assert_eq!((shrunk.width, shrunk.height), (3, 2));
+    assert_eq!(shrunk.pixels, [3.0, 5.0, 6.5, 10.5, 12.5, 14.0].map(|mean| [mean; 4]));
+}
+
+#[test]
+fn parts_share_out_every_sample_once() {
+    for (samples, count) in [(7, 7), (100, 7), (1 << 30, 1000)] {
+        let mut next = 0;
+        for number in 1..=count {
+            let share = format!("{number}/{count}").parse::<Part>().unwrap().of(samples);
+            assert!(share.start == next && (share.end - next).abs_diff(samples / count) <= 1);
+            next = share.end;
+        }
+        assert_eq!(next, samples);
+    }
+}
+
+#[test]
+fn a_saved_render_keeps_its_record_and_its_uneven_tiles() {
+    let mut fingerprint = Fingerprint::default();
+    fingerprint.add("a\tname\nin 日本語", "and\tits\nvalue");
+    let record = Record {
+        size: [37, 19],
+        alpha: true,
+        look: Look { exposure: -0.3, tonemap: ToneMap::Filmic, gamma: Gamma::Power(2.2) },
+        fingerprint,
+        part: "2/3".parse().unwrap(),
+        samples: None,
+        finished: false,
+    };
+    let mut render = Render::new(record).unwrap();
+    for (tile, samples) in render.film.tiles_mut().iter_mut().zip([3, 3, 0, 1 << 30, 7, 7]) {
+        tile.samples = samples;
+        for (at, sum) in (0..).zip(&mut tile.sums) {
+            *sum = [at, tile.x, tile.y, 1].map(|mean| f64::from(mean) * f64::from(samples));
+        }
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("render.exr");
+    render.save_checkpoint(&path).unwrap();
+    let mut read = Render::new(Record::read(&path).unwrap()).unwrap();
+    read.add_file(&path).unwrap();
+    assert!(read == render);
+    assert_eq!(Image::read(&path).unwrap(), render.film.image());
+}

@@ -45,6 +45,10 @@ pub fn fingerprint(flags: &SceneFlags, input: &Input, seed: u64) -> Result<Finge
     if let Some(up) = flags.up.filter(|&up| up != Default::default()) {
         facts.add("--up", format_args!("{up:?}"));
     }
+    // Two orbits can end at one place, with the camera either way up.
+    if let Some([right, above]) = flags.camera.orbit {
+        facts.add("--orbit", format_args!("{right},{above}"));
+    }
     if flags.right_handed {
         facts.add("--right-handed", "on");
     }

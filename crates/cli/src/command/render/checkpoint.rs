@@ -13,7 +13,7 @@ use crate::outputs::{Outputs, is_same_file};
 
 const INTERVAL: Duration = Duration::from_secs(30);
 /// Unless the user sets the interval, it is at least this many times as long as a write.
-const WRITES_PER_INTERVAL: u32 = 100;
+const INTERVAL_IN_WRITES: u32 = 100;
 
 pub struct CheckpointFile {
     pub path: PathBuf,
@@ -54,8 +54,7 @@ impl CheckpointFile {
 
     /// When the next one is due, after a write that `took` so long. `None` is never.
     pub fn next_due(&self, took: Duration) -> Option<Instant> {
-        Instant::now()
-            .checked_add(self.interval.unwrap_or(INTERVAL.max(took * WRITES_PER_INTERVAL)))
+        Instant::now().checked_add(self.interval.unwrap_or(INTERVAL.max(took * INTERVAL_IN_WRITES)))
     }
 
     /// Writes the outputs of a render that has ended, and its checkpoint if that is worth having.
