@@ -1,5 +1,7 @@
 //! The chores of the workspace, one module each. Run them with `cargo xtask`.
 
+mod compare;
+mod compare_bvh;
 mod gallery;
 mod install;
 mod meshes;
@@ -27,6 +29,10 @@ enum Task {
     Install,
     /// Runs scripts/render.sbatch on a one-node Slurm of its own, on loopback
     Slurm(slurm::Options),
+    /// Races rayshoal against Mitsuba 3 and Cycles, and writes a table and a chart
+    Compare(compare::Options),
+    /// Races the ray queries against Embree and obvhs
+    CompareBvh(compare_bvh::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -36,6 +42,8 @@ fn main() -> anyhow::Result<()> {
         Task::Meshes => meshes::run(),
         Task::Install => install::run(),
         Task::Slurm(options) => slurm::run(&options),
+        Task::Compare(options) => compare::run(options),
+        Task::CompareBvh(options) => compare_bvh::run(&options),
     }
 }
 

@@ -1,0 +1,108 @@
+//! Sets up the race against Mitsuba 3 and Cycles, which the scripts in `compare/` then run.
+
+use std::env::{self, consts::EXE_SUFFIX};
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, ExitStatus, exit};
+
+use anyhow::{Context, Result, ensure};
+use rayshoal_math::lanes::SimdLevel;
+
+use crate::in_workspace;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Adds the four scenes with meshes; compare/README.md lists what the folder must hold
+    #[arg(long, value_name = "FOLDER")]
+    models: Option<PathBuf>,
+    /// Races these scenes alone
+    #[arg(long, value_name = "SCENE,...", value_delimiter = ',')]
+    only: Vec<String>,
+    /// About how long one render takes
+    #[arg(long, default_value_t = 4.0)]
+    seconds: f64,
+    /// Races this peer alone
+    #[arg(long, value_name = "NAME", value_parser = ["mitsuba", "cycles"])]
+    peer: Option<String>,
+    /// Holds rayshoal to baseline, avx2 or avx512 [default: the widest there is]
+    #[arg(long, value_name = "LEVEL")]
+    simd: Option<SimdLevel>,
+    /// A Python that has compare/requirements.txt [default: one made in target/compare-venv]
+    #[arg(long, value_name = "PATH")]
+    python: Option<PathBuf>,
+    /// The rayshoal command to race [default: a fresh release build]
+    #[arg(long, value_name = "PATH")]
+    binary: Option<PathBuf>,
+}
+
+/// The only Python that the pinned Blender module is built for.
+const PYTHON: &str = "python3.11";
+
+pub fn run(options: Options) -> Result<()> {
+    ensure!(options.seconds.is_finite() && options.seconds > 0.0, "--seconds must be above 0");
+    let python = options.python.map_or_else(install_peers, Ok)?;
+    let binary = options.binary.map_or_else(build_rayshoal, Ok)?;
+
+    let mut race = Command::new(python);
+    race.arg("-B").arg(in_workspace("compare/race.py")).arg(binary);
+    race.arg(in_workspace("target/compare")).arg(options.seconds.to_string());
+    race.args(options.only.iter().map(|scene| format!("--only={scene}")));
+    race.args(options.peer.map(|peer| format!("--peer={peer}")));
+    if let Some(models) = options.models {
+        race.arg("--models").arg(models);
+    }
+    race.envs(options.simd.map(|level| ("RAYSHOAL_SIMD", level.name())));
+    hand_over(&mut race)
+}
+
+fn build_rayshoal() -> Result<PathBuf> {
+    succeed(&mut cargo("build", "crates/cli", "target"))?;
+    Ok(in_workspace(format!("target/release/rayshoal{EXE_SUFFIX}")))
+}
+
+/// The Python of a virtual environment with the peers, made anew when their pins have changed.
+fn install_peers() -> Result<PathBuf> {
+    let venv = in_workspace("target/compare-venv");
+    let python = venv.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
+    let (wanted, installed) = (in_workspace("compare/requirements.txt"), venv.join("installed"));
+    let pins = fs::read(&wanted)?;
+    if !fs::read(&installed).is_ok_and(|old_pins| old_pins == pins) {
+        eprintln!("Installing the peers in {}", venv.display());
+        succeed(Command::new(PYTHON).args(["-m", "venv", "--clear"]).arg(&venv)).with_context(
+            || format!("the peers need {PYTHON} and its venv module: install it, or pass --python"),
+        )?;
+        succeed(Command::new(&python).args(["-m", "pip", "install", "--quiet", "-r"]).arg(wanted))?;
+        fs::write(installed, pins)?;
+    }
+    Ok(python)
+}
+
+/// A release `cargo VERB` on the package in a folder. It runs where the user is, so that relative
+/// paths keep their meaning.
+pub fn cargo(verb: &str, package: &str, target: &str) -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo.args([verb, "--release", "--manifest-path"]);
+    cargo.arg(in_workspace(package).join("Cargo.toml"));
+    cargo.arg("--target-dir").arg(in_workspace(target));
+    cargo
+}
+
+/// Runs a task's last command, and exits as it does.
+pub fn hand_over(command: &mut Command) -> Result<()> {
+    let status = wait_for(command)?;
+    exit(status.code().with_context(|| failure(command, status))?)
+}
+
+fn succeed(command: &mut Command) -> Result<()> {
+    let status = wait_for(command)?;
+    ensure!(status.success(), failure(command, status));
+    Ok(())
+}
+
+fn wait_for(command: &mut Command) -> Result<ExitStatus> {
+    command.status().with_context(|| format!("cannot run {}", command.get_program().display()))
+}
+
+fn failure(command: &Command, status: ExitStatus) -> String {
+    format!("{command:?} ended with {status}")
+}
