@@ -1,14 +1,15 @@
 //! Sets up the race against Mitsuba 3 and Cycles, which the scripts in `compare/` then run.
 
-use std::env::{self, consts::EXE_SUFFIX};
+use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, ExitStatus, exit};
+use std::process::{Command, exit};
 
 use anyhow::{Context, Result, ensure};
 use rayshoal_math::lanes::SimdLevel;
 
 use crate::in_workspace;
+use crate::install::{cargo, output_of};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -56,7 +57,7 @@ pub fn run(options: Options) -> Result<()> {
 }
 
 fn build_rayshoal() -> Result<PathBuf> {
-    succeed(&mut cargo("build", "crates/cli", "target"))?;
+    output_of(&mut cargo_release("build", "crates/cli", "target"))?;
     Ok(in_workspace(format!("target/release/rayshoal{EXE_SUFFIX}")))
 }
 
@@ -68,10 +69,10 @@ fn install_peers() -> Result<PathBuf> {
     let pins = fs::read(&wanted)?;
     if !fs::read(&installed).is_ok_and(|old_pins| old_pins == pins) {
         eprintln!("Installing the peers in {}", venv.display());
-        succeed(Command::new(PYTHON).args(["-m", "venv", "--clear"]).arg(&venv)).with_context(
+        output_of(Command::new(PYTHON).args(["-m", "venv", "--clear"]).arg(&venv)).with_context(
             || format!("the peers need {PYTHON} and its venv module: install it, or pass --python"),
         )?;
-        succeed(Command::new(&python).args(["-m", "pip", "install", "--quiet", "-r"]).arg(wanted))?;
+        output_of(Command::new(&python).args(["-m", "pip", "install", "-r"]).arg(wanted))?;
         fs::write(installed, pins)?;
     }
     Ok(python)
@@ -79,30 +80,16 @@ fn install_peers() -> Result<PathBuf> {
 
 /// A release `cargo VERB` on the package in a folder. It runs where the user is, so that relative
 /// paths keep their meaning.
-pub fn cargo(verb: &str, package: &str, target: &str) -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
-    cargo.args([verb, "--release", "--manifest-path"]);
-    cargo.arg(in_workspace(package).join("Cargo.toml"));
-    cargo.arg("--target-dir").arg(in_workspace(target));
-    cargo
+pub fn cargo_release(verb: &str, package: &str, target: &str) -> Command {
+    let mut command = cargo([verb, "--release", "--manifest-path"]);
+    command.arg(in_workspace(package).join("Cargo.toml"));
+    command.arg("--target-dir").arg(in_workspace(target)).current_dir(".");
+    command
 }
 
 /// Runs a task's last command, and exits as it does.
 pub fn hand_over(command: &mut Command) -> Result<()> {
-    let status = wait_for(command)?;
-    exit(status.code().with_context(|| failure(command, status))?)
-}
-
-fn succeed(command: &mut Command) -> Result<()> {
-    let status = wait_for(command)?;
-    ensure!(status.success(), failure(command, status));
-    Ok(())
-}
-
-fn wait_for(command: &mut Command) -> Result<ExitStatus> {
-    command.status().with_context(|| format!("cannot run {}", command.get_program().display()))
-}
-
-fn failure(command: &Command, status: ExitStatus) -> String {
-    format!("{command:?} ended with {status}")
+    let name = command.get_program().display().to_string();
+    let status = command.status().context(format!("cannot run {name}"))?;
+    exit(status.code().context(format!("{name} failed: {status}"))?)
 }

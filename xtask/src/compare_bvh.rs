@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use anyhow::Result;
 
-use crate::compare::{cargo, hand_over};
+use crate::compare::{cargo_release, hand_over};
 
 #[derive(clap::Args)]
 #[command(disable_help_flag = true)]
@@ -15,5 +15,5 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    hand_over(cargo("run", "compare-bvh", "target/peers").arg("--").args(&options.args))
+    hand_over(cargo_release("run", "compare-bvh", "target/peers").arg("--").args(&options.args))
 }
