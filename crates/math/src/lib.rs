@@ -26,6 +26,7 @@ mod color;
 pub mod lanes;
 mod random;
 pub mod sequence;
+mod sobol;
 mod transform;
 pub mod warp;
 

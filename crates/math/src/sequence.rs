@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use crate::lanes::{Float, Lanewise, Simd, UInt};
 use crate::warp::Square;
-use crate::{Random, lanewise};
+use crate::{Random, lanewise, sobol};
 
 /// A source of random numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,10 +21,10 @@ pub enum Sampler {
     Independent,
 }
 
-/// The numbers that one stage draws: four pairs, each stratified in two dimensions.
-const DIMENSIONS: usize = 8;
+/// The numbers that one stage draws.
+pub(crate) const DIMENSIONS: usize = 8;
 
-/// Few paths get further than this, so later stages are not kept.
+/// Few paths get further than this, so later stages share one table.
 const KEPT_STAGES: usize = 48;
 
 lanewise! {
@@ -43,20 +43,21 @@ pub struct Sequence {
     sampler: Sampler,
     seed: u64,
     samples: Range<u32>,
-    stages: Vec<Vec<u32>>,
+    /// Each with its number.
+    stages: Vec<(u32, Vec<u32>)>,
 }
 
 impl Sequence {
     /// A sequence with no samples prepared.
     pub fn new(sampler: Sampler, seed: u64) -> Self {
         let seed = Random::new(seed).bits().into();
-        Self { sampler, seed, samples: 0..0, stages: vec![Vec::new(); KEPT_STAGES + 1] }
+        Self { sampler, seed, samples: 0..0, stages: vec![(0, Vec::new()); KEPT_STAGES + 1] }
     }
 
     /// Chooses the samples that stages will serve. A few hundred fit the cache.
     pub fn prepare(&mut self, samples: Range<u32>) {
         if samples != self.samples {
-            self.stages.iter_mut().for_each(Vec::clear);
+            self.stages.iter_mut().for_each(|(_, points)| points.clear());
             self.samples = samples;
         }
     }
@@ -71,19 +72,20 @@ impl Sequence {
     #[inline(always)]
     pub fn stage<S: Simd>(&mut self, number: u32) -> Stage<'_> {
         let slot = KEPT_STAGES.min(number as usize);
-        if slot == KEPT_STAGES || self.stages[slot].is_empty() {
+        if self.stages[slot].0 != number || self.stages[slot].1.is_empty() {
             self.fill::<S::Eight>(slot, number);
         }
-        Stage { points: &self.stages[slot], salt: number.wrapping_mul(0x9e37_79b9) }
+        Stage { points: &self.stages[slot].1, salt: number.wrapping_mul(0x9e37_79b9) }
     }
 
     #[inline(never)]
     fn fill<E: Simd>(&mut self, slot: usize, stage: u32) {
-        let points = &mut self.stages[slot];
+        let (number, points) = &mut self.stages[slot];
+        *number = stage;
         points.resize(self.samples.len() * DIMENSIONS, 0);
         let rows = points.chunks_exact_mut(DIMENSIONS).zip(self.samples.clone());
         let mut random = Random::new(self.seed << 32 | u64::from(stage));
-        let keys = [(); 2 * DIMENSIONS].map(|()| random.bits());
+        let keys = [(); DIMENSIONS + 1].map(|()| random.bits());
         match self.sampler {
             Sampler::Independent => rows.for_each(|(row, index)| {
                 let key = u64::from(keys[0]) << 32 | u64::from(keys[1]);
@@ -93,39 +95,13 @@ impl Sequence {
             Sampler::Sobol => E::enter(
                 #[inline(always)]
                 || {
-                    let order = UInt::<E>::load(&keys).permute(UInt::lane_numbers() >> 1);
-                    let scramble = UInt::load(&keys[DIMENSIONS..]);
                     for (row, index) in rows {
-                        sobol_pairs(index, order, scramble).store(row);
+                        sobol::point::<E>(index, stage, keys[DIMENSIONS], UInt::load(&keys)).store(row);
                     }
                 },
             ),
         }
     }
-}
-
-/// Point `index` of four copies of the first two Sobol dimensions, each copy in an order of its
-/// own. After Burley, "Practical Hash-based Owen Scrambling" (2020).
-#[inline(always)]
-fn sobol_pairs<E: Simd>(index: u32, order: UInt<E>, scramble: UInt<E>) -> UInt<E> {
-    let first = owen_scramble(index.reverse_bits().into(), order).reverse_bits();
-    // The second dimension's generator matrix is Pascal's triangle modulo 2.
-    let mut second = first;
-    for (shift, mask) in
-        [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0f0f_0f0f), (8, 0x00ff_00ff), (16, 0xffff)]
-    {
-        second = second ^ ((second >> shift) & mask);
-    }
-    owen_scramble(UInt::lane_numbers().has(1).select(second, first), scramble).reverse_bits()
-}
-
-/// Flips each bit by a hash of the bits below it. The constants are Nathan Vegdahl's.
-#[inline(always)]
-fn owen_scramble<S: Simd>(x: UInt<S>, key: UInt<S>) -> UInt<S> {
-    let x = (x ^ (x * 0x3d20_adea)) + key;
-    let x = x * ((key >> 16) | 1);
-    let x = x ^ (x * 0x0552_6c56);
-    x ^ (x * 0x53a2_2864)
 }
 
 /// The points of one stage of a [`Sequence`].
@@ -136,7 +112,7 @@ pub struct Stage<'a> {
 }
 
 impl Stage<'_> {
-    /// Four pairs of numbers, each strictly between 0 and 1.
+    /// Four pairs of numbers, each strictly between 0 and 1. Earlier pairs are spread better.
     #[inline(always)]
     pub fn draw<S: Simd>(&self, id: SampleId<S>) -> [Square<S>; 4] {
         const SPREAD: [u32; DIMENSIONS] = [

@@ -312,7 +312,8 @@ impl<S: Simd> Frame<S> {
     /// Basis, Revisited" (2017).
     #[inline(always)]
     pub fn around(z: Vector<S>) -> Self {
-        let sign = Float::from(1.0).copysign(z.z);
+        // The frame jumps where the sign changes, so that is kept away from walls and floors.
+        let sign = Float::from(1.0).copysign(z.z + 0.6);
         let a = -1.0 / (sign + z.z);
         let b = z.x * z.y * a;
         let x = Vector::new((sign * z.x * z.x).mul_add(a, 1.0), sign * b, -sign * z.x);
