@@ -3,7 +3,8 @@
 //! A [`Renderer`] cuts a film's tiles into waves of camera rays, and hands each wave to the
 //! scene's integrator. To see how light is followed, start at `path.rs`.
 
-mod guides;
+mod guide;
+mod layers;
 mod log;
 mod path;
 mod render;
@@ -12,6 +13,6 @@ mod wave;
 mod whitted;
 mod worker;
 
-pub use guides::Layer;
+pub use layers::Layer;
 pub use log::{Bounce, Landing, PathLog};
 pub use render::{Renderer, Statistics};

@@ -6,6 +6,7 @@ use rayshoal_math::lanes::{Float, Mask, Simd, Vector};
 use rayshoal_scene::LightSample;
 use rayshoal_scene::description::{PathOptions, Roulette};
 
+use crate::guide::Steered;
 use crate::vertex::{Side, Vertex};
 use crate::wave::{Arrival, Arrivals, Batch, Flight, Path, Wave, Weigh};
 
@@ -25,16 +26,29 @@ pub(crate) fn trace<S: Simd>(
         }
         for &kind in wave.scene.objects.palette.kinds() {
             let queue = &arrivals[kind as usize];
+            wave.consult_guide(kind, queue.blocks(), depth);
             S::enter(
                 #[inline(always)]
                 || {
                     for (block, arrival) in queue.blocks().iter().enumerate() {
-                        scatter(options, wave, depth, kind, arrival, queue.live(block), batch);
+                        scatter(
+                            options,
+                            wave,
+                            depth,
+                            kind,
+                            arrival,
+                            block,
+                            queue.live(block),
+                            batch,
+                        );
                     }
                 },
             );
         }
         wave.trace_shadows();
+        if let Some(notebook) = &mut wave.notebook {
+            notebook.mark(&wave.radiance.0);
+        }
         if batch.rays.is_empty() {
             break;
         }
@@ -49,6 +63,7 @@ fn scatter<S: Simd>(
     depth: u32,
     kind: Kind,
     arrival: &Arrival<S>,
+    block: usize,
     live: Mask<S>,
     next: &mut Batch<S>,
 ) {
@@ -74,11 +89,20 @@ fn scatter<S: Simd>(
         }
     }
 
-    let sample = vertex.bsdf.sample(vertex.wo, u_lobe, u_bsdf);
+    let Steered { u: u_bsdf, density, .. } = wave.steered(
+        block,
+        arrival,
+        depth,
+        live & vertex.bsdf.picks_diffuse(vertex.wo, u_lobe),
+        u_bsdf,
+    );
+    let mut sample = vertex.bsdf.sample(vertex.wo, u_lobe, u_bsdf);
+    sample.weight *= 1.0 / density;
     let (rays, mut path, goes_on) = vertex.follow(path, &sample);
     let gain = refraction_gain(&vertex, sample.wi);
     path.refraction_gain *= gain;
     path.throughput *= gain;
+    path.guide_gain *= 1.0 / density;
 
     let survival = survival(options.roulette, &path, depth);
     path.throughput *= 1.0 / survival;
@@ -139,7 +163,9 @@ fn survival<S: Simd>(roulette: Roulette, path: &Path<S>, depth: u32) -> Float<S>
     match roulette {
         Roulette::MeanBounces(mean) => (1.0 - 1.0 / mean).min(1.0 - 1e-6).into(),
         Roulette::Throughput => {
-            let brightness = path.throughput.max_component() / (path.refraction_gain * BRIGHT);
+            // The guide dims a path by sending it towards light, so that counts only by half.
+            let gains = path.refraction_gain * path.guide_gain.lerp(1.0, 0.5.into());
+            let brightness = path.throughput.max_component() / (gains * BRIGHT);
             if depth < DEEP {
                 return brightness.min(1.0);
             }

@@ -1,16 +1,17 @@
 //! The parallel loop over a film's tiles.
 
 use std::ops::{AddAssign, ControlFlow, Range};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use rayon::prelude::*;
 use rayshoal_film::{Film, Image, Tile};
 use rayshoal_math::Color;
 use rayshoal_math::lanes::{Kernel, Simd, SimdLevel};
 use rayshoal_scene::Scene;
-use rayshoal_scene::description::Integrator;
+use rayshoal_scene::description::{Integrator, Roulette};
 
+use crate::guide::{self, Guide};
 use crate::worker::{Patch, Worker};
 use crate::{Layer, PathLog};
 
@@ -45,11 +46,13 @@ impl AddAssign for Statistics {
 /// Renders a scene on the threads of the current rayon pool.
 ///
 /// The pixels depend on the scene, the seed and the SIMD level, and not on the number of threads.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Renderer<'a> {
     pub(crate) scene: &'a Scene,
     pub(crate) seed: u64,
     pub(crate) layer: Option<Layer>,
+    /// Learnt when a render first needs it.
+    pub(crate) guide: OnceLock<Option<Arc<Guide>>>,
     level: SimdLevel,
     first_sample: u32,
 }
@@ -57,7 +60,14 @@ pub struct Renderer<'a> {
 impl<'a> Renderer<'a> {
     /// With seed 0, at the widest SIMD level.
     pub fn new(scene: &'a Scene) -> Self {
-        Self { scene, seed: 0, layer: None, level: SimdLevel::best(), first_sample: 0 }
+        Self {
+            scene,
+            seed: 0,
+            layer: None,
+            guide: OnceLock::new(),
+            level: SimdLevel::best(),
+            first_sample: 0,
+        }
     }
 
     /// Another seed gives other noise.
@@ -69,7 +79,7 @@ impl<'a> Renderer<'a> {
     /// Holds the render to an instruction set.
     #[must_use]
     pub fn simd_level(self, level: SimdLevel) -> Self {
-        Self { level, ..self }
+        Self { level, guide: OnceLock::new(), ..self }
     }
 
     /// Starts each pixel at this sample of its sequence, so that several machines can each render
@@ -121,6 +131,19 @@ impl<'a> Renderer<'a> {
         self.level.run(Log(self, pixel, sample))
     }
 
+    /// Learns the guide, if any sample before `end` uses one. The plain variants of `Path` do not.
+    fn prepare<S: Simd>(&self, end: u32) {
+        let is_guided = matches!(self.scene.integrator, Integrator::Path(options) if options.light_sampling && options.roulette == Roulette::Throughput);
+        // Not `get_or_init`: a thread that waits in rayon may take up a task that comes here too.
+        if is_guided
+            && self.layer.is_none()
+            && end > guide::first_guided_sample(self.scene)
+            && self.guide.get().is_none()
+        {
+            let _ = self.guide.set(guide::learn::<S>(self.scene));
+        }
+    }
+
     /// Gathering multiplies the work of a sample, so its jobs hold fewer.
     fn job_samples(&self) -> u32 {
         match self.scene.integrator {
@@ -139,6 +162,7 @@ impl Kernel for Fill<'_> {
 
     fn run<S: Simd>(self) -> Statistics {
         let Self(renderer, film, samples, progress) = self;
+        renderer.prepare::<S>(renderer.first_sample + samples);
         let (picture, step) = ([film.width(), film.height()], renderer.job_samples());
         let (idle, stopped) = (Mutex::new(Vec::new()), AtomicBool::new(false));
         let job = |tile: &Tile, samples: Range<u32>| {
@@ -206,6 +230,7 @@ impl Kernel for Log<'_> {
 
     fn run<S: Simd>(self) -> PathLog {
         let Self(renderer, corner, sample) = self;
+        renderer.prepare::<S>(sample + 1);
         let mut worker = Worker::<S>::new(renderer);
         worker.wave.log = Some(PathLog::default());
         let patch = Patch {

@@ -1,14 +1,18 @@
 //! The steps that the integrators are made of. Each works on a whole wave of paths.
 
+use std::sync::Arc;
+
 use rayshoal_geometry::Candidate;
 use rayshoal_geometry::lanes::{Hits, Rays, Tracer};
 use rayshoal_materials::Kind;
 use rayshoal_math::lanes::{Float, Lanewise, Mask, Queue, Rgb, Simd, UInt, Vector};
 use rayshoal_math::lanewise;
 use rayshoal_math::sequence::{SampleId, Sequence};
+use rayshoal_math::warp::Square;
 use rayshoal_scene::{LightSample, Media, Point, Scene};
 
 use crate::Statistics;
+use crate::guide::{Guide, Notebook, Steered};
 use crate::log::PathLog;
 
 lanewise! {
@@ -18,6 +22,8 @@ lanewise! {
         pub throughput: Rgb<S>,
         /// The part of `throughput` that comes from crossing into other media.
         pub refraction_gain: Float<S>,
+        /// The part that comes from the guide.
+        pub guide_gain: Float<S>,
         pub medium: UInt<S>,
         pub id: SampleId<S>,
         /// Where in the wave its radiance is summed.
@@ -85,6 +91,12 @@ pub(crate) struct Wave<'a, S: Simd> {
     pub radiance: Radiance,
     pub statistics: Statistics,
     pub log: Option<PathLog>,
+    pub guide: Option<Arc<Guide>>,
+    /// Of the samples in hand, counted from their first, the first that is guided.
+    pub first_guided: u32,
+    /// Present in the trials that a guide is learnt from.
+    pub notebook: Option<Notebook>,
+    steered: Vec<Steered<S>>,
     tracer: Tracer<'a, S>,
     pub hits: Vec<Hits<S>>,
     shadow_rays: Queue<S, Rays<S>>,
@@ -140,6 +152,10 @@ impl<'a, S: Simd> Wave<'a, S> {
             radiance: Radiance::default(),
             statistics: Statistics::default(),
             log: None,
+            guide: None,
+            first_guided: 0,
+            notebook: None,
+            steered: Vec::new(),
             tracer: Tracer::new(&scene.objects.world),
             hits: Vec::new(),
             shadow_rays: Queue::default(),
@@ -224,6 +240,38 @@ impl<'a, S: Simd> Wave<'a, S> {
         );
     }
 
+    /// Has the guide, if there is one, prepare [`Self::steered`] for arrivals of one `kind`.
+    #[inline(always)]
+    pub fn consult_guide(&mut self, kind: Kind, arrivals: &[Arrival<S>], depth: u32) {
+        match &self.guide {
+            Some(guide) if matches!(kind, Kind::Diffuse | Kind::Phong | Kind::Principled) => {
+                guide.steer(arrivals, self.sequence.stage::<S>(depth + 1), &mut self.steered)
+            }
+            _ => self.steered.clear(),
+        }
+    }
+
+    /// The guide's numbers for the `diffuse` bounces of one block of those arrivals, and else `u`.
+    #[inline(always)]
+    pub fn steered(
+        &mut self,
+        block: usize,
+        arrival: &Arrival<S>,
+        depth: u32,
+        diffuse: Mask<S>,
+        u: Square<S>,
+    ) -> Steered<S> {
+        let mut steered = Steered::plain(u);
+        if let Some(guided) = self.steered.get(block) {
+            steered =
+                (diffuse & !arrival.path.id.sample.lt(self.first_guided)).select(*guided, steered);
+        }
+        if let Some(notebook) = &mut self.notebook {
+            notebook.note(diffuse, arrival, &steered, depth);
+        }
+        steered
+    }
+
     /// Queues `radiance` for `path`, if nothing lies between `origin` and the light.
     #[inline(always)]
     pub fn add_if_unshadowed(
@@ -282,6 +330,7 @@ impl<S: Simd> Flight<S> {
         let path = Path {
             throughput: Rgb::splat(1.0),
             refraction_gain: 1.0.into(),
+            guide_gain: 1.0.into(),
             medium: medium.into(),
             id,
             slot,

@@ -1,14 +1,17 @@
 //! From a patch of pixels and a range of samples to the sums of their radiance.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use rayshoal_math::lanes::{Float, Mask, Simd, UInt};
 use rayshoal_math::sequence::{SampleId, Sequence};
+use rayshoal_scene::Scene;
 use rayshoal_scene::description::Integrator;
 
+use crate::guide::{self, Guide};
 use crate::wave::{Arrivals, Batch, Flight, Wave};
 use crate::whitted::Whitted;
-use crate::{Layer, Renderer, guides, path};
+use crate::{Layer, Renderer, layers, path};
 
 /// The paths that start together. Many keep the last bounces' lanes full; few stay in the cache.
 const WAVE_PATHS: u32 = 2048;
@@ -23,7 +26,9 @@ pub(crate) struct Patch {
 
 /// All that one thread keeps from patch to patch.
 pub(crate) struct Worker<'a, S: Simd> {
-    renderer: &'a Renderer<'a>,
+    layer: Option<Layer>,
+    /// The first sample of each pixel that is guided.
+    first_guided: u32,
     pub wave: Wave<'a, S>,
     batch: Batch<S>,
     arrivals: Arrivals<S>,
@@ -31,11 +36,20 @@ pub(crate) struct Worker<'a, S: Simd> {
 }
 
 impl<'a, S: Simd> Worker<'a, S> {
-    pub fn new(renderer: &'a Renderer<'a>) -> Box<Self> {
-        let wave =
-            Wave::new(renderer.scene, Sequence::new(renderer.scene.image.sampler, renderer.seed));
+    pub fn new(renderer: &Renderer<'a>) -> Box<Self> {
+        let (scene, guide) = (renderer.scene, renderer.guide.get().cloned().flatten());
+        let mut worker = Self::for_trial(scene, renderer.seed, guide);
+        (worker.layer, worker.first_guided) = (renderer.layer, guide::first_guided_sample(scene));
+        worker
+    }
+
+    /// One that follows light, with every sample guided.
+    pub fn for_trial(scene: &'a Scene, seed: u64, guide: Option<Arc<Guide>>) -> Box<Self> {
+        let mut wave = Wave::new(scene, Sequence::new(scene.image.sampler, seed));
+        wave.guide = guide;
         Box::new(Self {
-            renderer,
+            layer: None,
+            first_guided: 0,
             wave,
             batch: Batch::new(),
             arrivals: Arrivals::default(),
@@ -46,19 +60,20 @@ impl<'a, S: Simd> Worker<'a, S> {
     /// For each pixel, in rows, the sum of its `samples`: at most a wave of them.
     pub fn sums(&mut self, patch: Patch, samples: Range<u32>) -> Vec<[f64; 4]> {
         let (scene, count, pixels) =
-            (self.renderer.scene, samples.len() as u32, patch.size[0] * patch.size[1]);
+            (self.wave.scene, samples.len() as u32, patch.size[0] * patch.size[1]);
         let mut sums = Vec::with_capacity(pixels as usize);
         self.wave.sequence.prepare(samples.clone());
+        self.wave.first_guided = self.first_guided.saturating_sub(samples.start);
         for first in (0..pixels).step_by((WAVE_PATHS / count) as usize) {
             self.launch(patch, first..pixels.min(first + WAVE_PATHS / count), samples.clone());
             let (wave, batch) = (&mut self.wave, &mut self.batch);
-            match (self.renderer.layer, &scene.integrator) {
+            match (self.layer, &scene.integrator) {
                 (None, Integrator::Path(options)) => {
                     path::trace(options, wave, batch, &mut self.arrivals)
                 }
                 (None, Integrator::Whitted(options)) => self.whitted.trace(options, wave, batch),
-                (None, Integrator::Steps) => guides::paint_steps(wave, batch),
-                (layer, _) => guides::paint(layer, wave, batch),
+                (None, Integrator::Steps) => layers::paint_steps(wave, batch),
+                (layer, _) => layers::paint(layer, wave, batch),
             }
             sums.extend(
                 wave.radiance
@@ -66,6 +81,9 @@ impl<'a, S: Simd> Worker<'a, S> {
                     .chunks(count as usize)
                     .map(|samples| sum(samples, &mut wave.statistics.invalid_samples)),
             );
+            if let Some(notebook) = &mut wave.notebook {
+                notebook.finish(&wave.radiance.0, count as usize);
+            }
             wave.statistics.paths += wave.radiance.0.len() as u64;
             wave.media.tidy(&scene.media);
         }
@@ -75,7 +93,7 @@ impl<'a, S: Simd> Worker<'a, S> {
     /// Makes the camera rays. A pixel's samples lie side by side, so they travel as packets.
     #[inline(never)]
     fn launch(&mut self, patch: Patch, pixels: Range<u32>, samples: Range<u32>) {
-        let (scene, paths) = (self.renderer.scene, pixels.len() * samples.len());
+        let (scene, paths) = (self.wave.scene, pixels.len() * samples.len());
         let grid = self.grid();
         self.batch.clear();
         self.wave.radiance.0.clear();
@@ -113,8 +131,8 @@ impl<'a, S: Simd> Worker<'a, S> {
     /// The side of the regular grid that a pixel's samples lie on, if they do. The classic tracers
     /// use one for a small square number of samples: so one sample is the pixel's centre.
     fn grid(&self) -> Option<u32> {
-        let scene = self.renderer.scene;
-        match (self.renderer.layer, scene.integrator) {
+        let scene = self.wave.scene;
+        match (self.layer, scene.integrator) {
             (Some(Layer::Depth), _) => Some(1),
             (Some(_), _) | (_, Integrator::Path(_)) => None,
             _ => (1..=3).find(|side| side * side == scene.image.samples),

@@ -96,7 +96,8 @@ impl Sequence {
                 #[inline(always)]
                 || {
                     for (row, index) in rows {
-                        sobol::point::<E>(index, stage, keys[DIMENSIONS], UInt::load(&keys)).store(row);
+                        sobol::point::<E>(index, stage, keys[DIMENSIONS], UInt::load(&keys))
+                            .store(row);
                     }
                 },
             ),

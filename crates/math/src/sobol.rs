@@ -68,7 +68,10 @@ const fn direction_numbers(dimension: usize) -> [u32; 32] {
 pub(crate) fn point<E: Simd>(index: u32, stage: u32, order: u32, scramble: UInt<E>) -> UInt<E> {
     let (flips, mut index) = match FLIPS.get(stage as usize) {
         Some(flips) => (flips, index),
-        None => (&FLIPS[1], owen_scramble::<Baseline>(index.reverse_bits().into(), order.into())[0].reverse_bits()),
+        None => (
+            &FLIPS[1],
+            owen_scramble::<Baseline>(index.reverse_bits().into(), order.into())[0].reverse_bits(),
+        ),
     };
     let mut digits = UInt::from(0);
     while index != 0 {

@@ -1,4 +1,4 @@
-use rayshoal_math::lanes::{Float, Lanewise, Rgb, Simd, Vector};
+use rayshoal_math::lanes::{Float, Lanewise, Mask, Rgb, Simd, Vector};
 use rayshoal_math::warp::{self, Square};
 
 use super::{Bsdf, Evaluation, Sample};
@@ -21,6 +21,11 @@ impl<S: Simd> Bsdf<S> for Diffuse<S> {
     fn eval(&self, _: Vector<S>, wi: Vector<S>) -> Evaluation<S> {
         let pdf = warp::cosine_pdf(wi.z);
         Evaluation { value: self.albedo * pdf, pdf }
+    }
+
+    #[inline(always)]
+    fn picks_diffuse(&self, _: Vector<S>, _: Float<S>) -> Mask<S> {
+        true.into()
     }
 
     #[inline(always)]

@@ -68,6 +68,12 @@ pub trait Bsdf<S: Simd> {
         Evaluation::zeroed()
     }
 
+    /// Where [`Bsdf::sample`] takes its direction from the cosine warp.
+    #[inline(always)]
+    fn picks_diffuse(&self, _wo: Vector<S>, _choice: Float<S>) -> Mask<S> {
+        false.into()
+    }
+
     /// Where [`Bsdf::eval`] can be above zero, so that sampling a light is of use.
     #[inline(always)]
     fn spreads(&self) -> Mask<S> {
@@ -131,6 +137,7 @@ impl<S: Simd> Bsdf<S> for AnyBsdf<S> {
     forward! {
         fn sample(wo: Vector<S>, choice: Float<S>, u: Square<S>) -> Sample<S>;
         fn eval(wo: Vector<S>, wi: Vector<S>) -> Evaluation<S>;
+        fn picks_diffuse(wo: Vector<S>, choice: Float<S>) -> Mask<S>;
         fn spreads() -> Mask<S>;
         fn diffuse(wo: Vector<S>) -> Rgb<S>;
         fn ambient(wo: Vector<S>) -> Rgb<S>;

@@ -1,6 +1,6 @@
 use std::f32::consts::FRAC_1_PI;
 
-use rayshoal_math::lanes::{Float, Rgb, Simd, Vector};
+use rayshoal_math::lanes::{Float, Mask, Rgb, Simd, Vector};
 use rayshoal_math::warp::{self, Square};
 
 use super::rough_metal::CosinePowerLobe;
@@ -58,6 +58,11 @@ impl<S: Simd> Bsdf<S> for Phong<S> {
             value: (self.diffuse * lambert + self.specular * lobe.value) * scale,
             pdf: (self.diffuse.sum() * lambert + self.specular.sum() * lobe.pdf) / total,
         }
+    }
+
+    #[inline(always)]
+    fn picks_diffuse(&self, _: Vector<S>, choice: Float<S>) -> Mask<S> {
+        (choice * self.totals().1).lt(self.diffuse.sum())
     }
 
     #[inline(always)]

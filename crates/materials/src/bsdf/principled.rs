@@ -1,4 +1,4 @@
-use rayshoal_math::lanes::{Float, Lanewise, Rgb, Simd, Vector};
+use rayshoal_math::lanes::{Float, Lanewise, Mask, Rgb, Simd, Vector};
 use rayshoal_math::warp::{self, Square};
 
 use super::ggx::Ggx;
@@ -109,6 +109,11 @@ impl<S: Simd> Bsdf<S> for Principled<S> {
     #[inline(always)]
     fn eval(&self, wo: Vector<S>, wi: Vector<S>) -> Evaluation<S> {
         self.eval_with(self.shares(wo), wo, wi)
+    }
+
+    #[inline(always)]
+    fn picks_diffuse(&self, wo: Vector<S>, choice: Float<S>) -> Mask<S> {
+        choice.ge(self.shares(wo).1)
     }
 
     #[inline(always)]
