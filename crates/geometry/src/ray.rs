@@ -189,7 +189,9 @@ impl<S: Simd> Rays<S> {
         Self {
             min_distance: self.min_distance.gt(0.0).or_zero(self.min_distance),
             max_distance: sound.or_zero(self.max_distance),
-            ..self
+            // A NaN would spoil the bounds of a packet for its neighbours.
+            origin: sound.or_zero(self.origin),
+            direction: sound.select(self.direction, Vector::splat(1.0)),
         }
     }
 
@@ -197,6 +199,13 @@ impl<S: Simd> Rays<S> {
     #[inline(always)]
     pub(crate) fn covers(&self, distance: Float<S>) -> Mask<S> {
         distance.gt(self.min_distance) & distance.lt(self.max_distance)
+    }
+}
+
+impl<S: Simd> AsRef<Self> for Rays<S> {
+    #[inline(always)]
+    fn as_ref(&self) -> &Self {
+        self
     }
 }
 

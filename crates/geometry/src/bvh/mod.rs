@@ -1,7 +1,7 @@
 //! A bounding volume hierarchy with eight children to a node, whatever its leaves hold.
 //!
-//! [`split`] builds a binary tree, [`collapse`] widens it into the layout of [`tree`], and
-//! [`stream`] (many rays) and [`descend`] (one ray or one packet) walk it with the box test of
+//! [`split`] builds a binary tree from [`bins`] and [`cut`]s, [`collapse`] widens it into the layout of [`tree`], and
+//! [`stream`] (many rays) and [`descend`] (one ray or one [`packet`]) walk it with the box test of
 //! [`probe`].
 
 mod bins;
@@ -10,6 +10,7 @@ mod cut;
 mod descend;
 mod inspect;
 mod item;
+mod packet;
 mod probe;
 mod split;
 mod stream;
@@ -19,6 +20,7 @@ pub(crate) use collapse::Leaves;
 pub(crate) use descend::STOP;
 pub use inspect::Statistics;
 pub(crate) use item::Item;
+pub(crate) use packet::{NODE_BUDGET, PACKET_RAYS, Patience};
 pub(crate) use probe::{Probe, Slopes};
 pub use split::Preset;
 pub(crate) use stream::{STREAM_RAYS, Stream};

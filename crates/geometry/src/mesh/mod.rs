@@ -7,7 +7,6 @@ mod triangle;
 
 use rayshoal_math::widen;
 
-pub(crate) use packet::PACKET_RAYS;
 pub(crate) use stream::{MeshStream, Visits};
 use triangle::Leaf;
 

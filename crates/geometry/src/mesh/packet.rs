@@ -1,34 +1,25 @@
-//! Rays that run together, as those of a camera do, share one walk.
-//!
-//! The bounds of their origins and directions are tested against eight boxes at a time. At a leaf
-//! the same test picks out the triangles that the rays might hit, and each meets them a vector at
-//! a time.
+//! A packet through a mesh. At a leaf, the test of the packet's bounds picks out the triangles that
+//! its rays might hit, and each of those meets them a vector at a time.
 
-use rayshoal_math::lanes::{Float, Lanewise, Simd, UInt, Vector};
+use rayshoal_math::lanes::{Float, Lanewise, Simd, UInt};
 
 use super::stream::Visits;
 use super::triangle::{Axes, Leaf, Shear};
 use super::{Mesh, part};
-use crate::Aabb;
-use crate::bvh::{Boxes, Probe, STOP};
+use crate::bvh::{Boxes, NODE_BUDGET, PACKET_RAYS, STOP};
 use crate::ray::{Filter, Hits, NONE};
-
-pub(crate) const PACKET_RAYS: usize = 32;
 
 /// Enough for the narrowest vectors.
 const MAX_BLOCKS: usize = PACKET_RAYS / 4;
 
-/// A walk that needs more nodes, or more triangles, than this is slower than a stream's.
-const BUDGET: u32 = 4 * PACKET_RAYS as u32;
-
-/// How wide a packet may grow within the mesh, as a share of the mesh's size.
-const MAX_WIDTH: f32 = 1.0 / 16.0;
+/// A walk that needs more triangles than this is slower than a stream's.
+const TRIANGLE_BUDGET: u32 = 64;
 
 impl Mesh {
     /// Traces full blocks of rays together. False, with `hits` untouched, if they stray too far
     /// from one another for that to pay.
     #[inline(never)]
-    pub(super) fn trace_packet<S: Simd, const CLOSEST: bool>(
+    pub(crate) fn trace_packet<S: Simd, const CLOSEST: bool>(
         &self,
         packet: &[Visits<S>],
         filter: Filter<'_>,
@@ -38,14 +29,14 @@ impl Mesh {
             #[inline(always)]
             || {
                 let packet = &packet[..PACKET_RAYS / S::LANES];
-                let Some(probe) = self.probe_for(packet) else { return false };
+                let Some(probe) = self.tree.probe_around(packet) else { return false };
                 let mut shears = [Shear::<S>::zeroed(); MAX_BLOCKS];
                 let mut distances = [Float::<S>::zero(); MAX_BLOCKS];
                 let mut parts = [UInt::<S>::from(NONE); MAX_BLOCKS];
                 let main_axis = Shear::of(&packet[0].rays).1[0];
                 for (block, visits) in packet.iter().enumerate() {
                     let (shear, axis) = Shear::of(&visits.rays);
-                    if !axis.eq(main_axis).all() {
+                    if !(axis.eq(main_axis) & visits.instance.eq(packet[0].instance[0])).all() {
                         return false;
                     }
                     (shears[block], distances[block]) = (shear, visits.rays.max_distance);
@@ -54,7 +45,7 @@ impl Mesh {
                 let nodes = self.tree.descend::<S::Eight>(
                     &probe,
                     furthest(&distances),
-                    BUDGET,
+                    NODE_BUDGET,
                     #[inline(always)]
                     |line, max_distance| {
                         let leaf = self.leaf(line);
@@ -85,10 +76,10 @@ impl Mesh {
                             }
                         }
                         let furthest = furthest(&distances);
-                        if tested < BUDGET && furthest > 0.0 { furthest } else { STOP }
+                        if tested < TRIANGLE_BUDGET && furthest > 0.0 { furthest } else { STOP }
                     },
                 );
-                if nodes.max(tested) >= BUDGET {
+                if nodes >= NODE_BUDGET || tested >= TRIANGLE_BUDGET {
                     return false;
                 }
                 for (block, visits) in packet.iter().enumerate() {
@@ -97,47 +88,6 @@ impl Mesh {
                 true
             },
         )
-    }
-
-    /// The bounds of a packet, if it is narrow, in one octant and in one instance.
-    #[inline(always)]
-    fn probe_for<S: Simd>(&self, packet: &[Visits<S>]) -> Option<Probe<'static, S::Eight>> {
-        let first = packet[0].broadcast::<S>(0);
-        let mut low = [first.rays.origin, first.rays.direction];
-        let (mut high, mut differences) = (low, UInt::from(0));
-        for Visits { rays, instance, .. } in packet {
-            low = [low[0].min(rays.origin), low[1].min(rays.direction)];
-            high = [high[0].max(rays.origin), high[1].max(rays.direction)];
-            differences = differences | (*instance ^ first.instance);
-            for (own, first) in rays.direction.words().iter().zip(first.rays.direction.words()) {
-                differences = differences | ((*own ^ *first) >> 31);
-            }
-        }
-        if !differences.eq(0).all() {
-            return None;
-        }
-        let (origins, directions) = (across_lanes(low[0], high[0]), across_lanes(low[1], high[1]));
-        let largest = |v: [f32; 3]| v[0].max(v[1]).max(v[2]);
-        let bounds = self.tree.bounds();
-        let length = largest(bounds.union(&origins).size());
-        let width =
-            largest(origins.size()) + length * largest(directions.size()) / directions.reach();
-        // The triangles' own boxes are not padded, so the origins are.
-        let pad = bounds.rounding();
-        let origins = Aabb { min: origins.min.map(|c| c - pad), max: origins.max.map(|c| c + pad) };
-        if width < MAX_WIDTH * largest(bounds.size()) {
-            Some(Probe::packet(&origins, &directions))
-        } else {
-            None
-        }
-    }
-}
-
-#[inline(always)]
-fn across_lanes<S: Simd>(low: Vector<S>, high: Vector<S>) -> Aabb {
-    Aabb {
-        min: [low.x.min_lane(), low.y.min_lane(), low.z.min_lane()],
-        max: [high.x.max_lane(), high.y.max_lane(), high.z.max_lane()],
     }
 }
 

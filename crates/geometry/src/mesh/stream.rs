@@ -4,10 +4,10 @@
 use rayshoal_math::lanes::{Float, Lanewise, Mask, Simd, UInt};
 use rayshoal_math::lanewise;
 
+use super::Mesh;
 use super::single::{LeafRay, nearest};
 use super::triangle::{Axes, Leaf, Shear};
-use super::{Mesh, PACKET_RAYS};
-use crate::bvh::{STREAM_RAYS, Slopes, Stream};
+use crate::bvh::{PACKET_RAYS, Patience, STREAM_RAYS, Slopes, Stream};
 use crate::ray::{Filter, Hits, NONE, Rays};
 
 lanewise! {
@@ -18,6 +18,13 @@ lanewise! {
         /// Each ray's place in the batch.
         pub source: UInt<S>,
         pub instance: UInt<S>,
+    }
+}
+
+impl<S: Simd> AsRef<Rays<S>> for Visits<S> {
+    #[inline(always)]
+    fn as_ref(&self) -> &Rays<S> {
+        &self.rays
     }
 }
 
@@ -76,9 +83,7 @@ impl<'a> MeshStream<'a> {
                 for (number, packet) in visits.chunks(packet_blocks).enumerate() {
                     if (number + 1) * PACKET_RAYS <= count && patience.is_left() {
                         let mesh = mesh_of(packet[0].instance[0]);
-                        let traced = mesh.trace_packet::<S, CLOSEST>(packet, filter, hits);
-                        patience.note(traced);
-                        if traced {
+                        if patience.note(mesh.trace_packet::<S, CLOSEST>(packet, filter, hits)) {
                             continue;
                         }
                     }
@@ -174,27 +179,5 @@ impl<'a> MeshStream<'a> {
                 distance
             },
         );
-    }
-}
-
-/// After each packet in a row that fails, lets twice as many go by untried.
-#[derive(Default)]
-struct Patience {
-    wait: u32,
-    last_wait: u32,
-}
-
-impl Patience {
-    #[inline(always)]
-    fn is_left(&mut self) -> bool {
-        let waited = self.wait == 0;
-        self.wait = self.wait.saturating_sub(1);
-        waited
-    }
-
-    #[inline(always)]
-    fn note(&mut self, success: bool) {
-        self.wait = if success { 0 } else { self.last_wait };
-        self.last_wait = if success { 0 } else { (2 * self.last_wait + 1).min(15) };
     }
 }

@@ -2,6 +2,7 @@
 
 mod analytic;
 mod edit;
+mod instances;
 mod proximity;
 mod queries;
 mod single;

@@ -1,21 +1,20 @@
 //! A batch of rays through the whole world.
 
-use rayshoal_math::lanes::{Float, Lanewise, Mask, Queue, Simd, UInt};
+use rayshoal_math::lanes::{Lanewise, Mask, Queue, Simd, UInt};
 
 use super::World;
-use crate::bvh::{Link, STREAM_RAYS, Slopes, Stream, Tree};
+use crate::bvh::{Slopes, Stream};
 use crate::mesh::{MeshStream, Visits};
-use crate::placement::kind;
 use crate::ray::{Filter, Hits, Rays};
 
 /// Traces batches of rays, and keeps the memory that this needs from one batch to the next.
 ///
 /// Directions must be finite and not zero, and `min_distance` not negative.
 pub struct Tracer<'a, S: Simd> {
-    world: &'a World,
+    pub(super) world: &'a World,
     /// The walk through the tree of instances.
-    top: Option<Box<Stream<'a>>>,
-    visits: Queue<S, Visits<S>>,
+    pub(super) top: Option<Box<Stream<'a>>>,
+    pub(super) visits: Queue<S, Visits<S>>,
     /// Made when a ray first enters a mesh.
     meshes: Option<Box<MeshStream<'a>>>,
 }
@@ -120,7 +119,11 @@ impl<'a, S: Simd> Tracer<'a, S> {
         );
     }
 
-    fn trace_visits<const CLOSEST: bool>(&mut self, filter: Filter<'_>, hits: &mut [Hits<S>]) {
+    pub(super) fn trace_visits<const CLOSEST: bool>(
+        &mut self,
+        filter: Filter<'_>,
+        hits: &mut [Hits<S>],
+    ) {
         if !self.visits.is_empty() {
             let world = self.world;
             let meshes = self.meshes.get_or_insert_with(|| MeshStream::new(world.index.mesh_depth));
@@ -132,106 +135,6 @@ impl<'a, S: Simd> Tracer<'a, S> {
                 hits,
             );
             self.visits.clear();
-        }
-    }
-
-    /// Walks rays down to instances, tests those, and repeats with the rays that go on.
-    #[inline(never)]
-    fn walk_instances<const CLOSEST: bool>(
-        &mut self,
-        tree: &'a Tree,
-        rays: &[Rays<S>],
-        filter: Filter<'_>,
-        hits: &mut [Hits<S>],
-    ) {
-        let mut top = self.top.take().expect("a tracer has a stream if its world has a tree");
-        S::enter(
-            #[inline(always)]
-            || {
-                let (bounds, blocks) = (tree.bounds().padded(), STREAM_RAYS / S::LANES);
-                for start in (0..rays.len()).step_by(blocks) {
-                    top.clear();
-                    for (rays, hits) in rays.iter().zip(&*hits).skip(start).take(blocks) {
-                        let rays = Rays { max_distance: hits.distance, ..*rays };
-                        let slopes = Slopes::of(&rays);
-                        top.admit(&rays, &slopes, slopes.reach(&rays, &bounds), |_| tree);
-                    }
-                    while top.advance::<S::Eight, CLOSEST>() {
-                        let (waiting, links, count) = top.waiting();
-                        for first in (0..count).step_by(S::LANES) {
-                            let source = UInt::load(&waiting[first..]) + (start * S::LANES) as u32;
-                            let instance = UInt::load(&links[first..]) >> Link::SHIFT;
-                            self.meet::<CLOSEST>(
-                                source,
-                                instance,
-                                Mask::first(count - first),
-                                rays,
-                                filter,
-                                hits,
-                            );
-                        }
-                        self.trace_visits::<CLOSEST>(filter, hits);
-                        top.visit_leaves::<S::Eight, CLOSEST>(
-                            0,
-                            #[inline(always)]
-                            |ray, _, _, before| {
-                                let after = Float::from(
-                                    hits[start + ray / S::LANES].distance[ray % S::LANES],
-                                );
-                                after.lt(before).select(after, f32::INFINITY.into())
-                            },
-                            #[inline(always)]
-                            |_, _, distances| distances[0],
-                        );
-                    }
-                }
-            },
-        );
-        self.top = Some(top);
-    }
-
-    /// Each lane's ray meets that lane's instance: a shape is tested, and a mesh is queued.
-    #[inline(always)]
-    fn meet<const CLOSEST: bool>(
-        &mut self,
-        source: UInt<S>,
-        instance: UInt<S>,
-        live: Mask<S>,
-        batch: &[Rays<S>],
-        filter: Filter<'_>,
-        hits: &mut [Hits<S>],
-    ) {
-        let source = live.select(source, source[0].into());
-        let mut rays = Rays::zeroed();
-        for lane in 0..S::LANES {
-            let (block, from) =
-                (source[lane] as usize / S::LANES, source[lane] as usize % S::LANES);
-            rays.copy_lane(lane, &batch[block], from);
-            rays.max_distance[lane] = hits[block].distance[from];
-        }
-        let placement = self.world.placements(instance);
-        let kinds = live.or_zero(placement.kind);
-        let is_mesh = kinds.eq(kind::MESH);
-        if is_mesh.any() {
-            self.visits
-                .push(is_mesh, &Visits { rays: placement.localize(&rays), source, instance });
-        }
-        let mut best = Hits::none(&rays);
-        for kind in [kind::SPHERE, kind::ELLIPSOID, kind::PARALLELOGRAM, kind::BOX] {
-            let lanes = kinds.eq(kind);
-            if lanes.any() {
-                best.consider::<CLOSEST>(
-                    &rays,
-                    placement.span(kind, &rays),
-                    instance,
-                    lanes,
-                    (filter, source),
-                );
-            }
-        }
-        for lane in best.found().lanes() {
-            let source = source[lane] as usize;
-            hits[source / S::LANES].copy_lane(source % S::LANES, &best, lane);
         }
     }
 }
@@ -255,6 +158,6 @@ impl World {
 
 /// The places in the batch of one block's rays.
 #[inline(always)]
-fn sources<S: Simd>(block: usize) -> UInt<S> {
+pub(super) fn sources<S: Simd>(block: usize) -> UInt<S> {
     UInt::lane_numbers() + (block * S::LANES) as u32
 }
