@@ -4,6 +4,7 @@ mod check;
 mod files;
 mod furnace;
 mod glass;
+mod guiding;
 mod lamps;
 mod materials;
 mod one_mean;

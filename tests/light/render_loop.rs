@@ -66,7 +66,8 @@ fn a_render_can_stop_go_on_and_be_shared_out() {
         let whole = render(scene, level);
         let part = |first: u32, count: u32| {
             let mut film = Film::new(SIDE, SIDE).unwrap();
-            let statistics = renderer.first_sample(first).fill(&mut film, count, |_| Continue(()));
+            let statistics =
+                renderer.clone().first_sample(first).fill(&mut film, count, |_| Continue(()));
             assert_eq!(statistics.paths, u64::from(SIDE * SIDE * count));
             film
         };

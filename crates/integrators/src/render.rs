@@ -46,6 +46,7 @@ impl AddAssign for Statistics {
 /// Renders a scene on the threads of the current rayon pool.
 ///
 /// The pixels depend on the scene, the seed and the SIMD level, and not on the number of threads.
+/// Keep one renderer for all passes over a film: it remembers what it has learnt of the scene.
 #[derive(Clone, Debug)]
 pub struct Renderer<'a> {
     pub(crate) scene: &'a Scene,
@@ -110,7 +111,7 @@ impl<'a> Renderer<'a> {
     /// Brings every tile of `film` up to `samples`, going on from those that it holds.
     ///
     /// `progress` is told of each few milliseconds of work, by the number of paths, on the thread
-    /// that did it. Once it breaks, no more work starts; each tile then holds a whole number of
+    /// that did it; while the scene is studied for path guiding, that number is 0. Once it breaks, no more work starts; each tile then holds a whole number of
     /// samples, and another call goes on from there.
     pub fn fill(
         &self,
@@ -132,7 +133,11 @@ impl<'a> Renderer<'a> {
     }
 
     /// Learns the guide, if any sample before `end` uses one. The plain variants of `Path` do not.
-    fn prepare<S: Simd>(&self, end: u32) {
+    fn prepare<S: Simd>(
+        &self,
+        end: u32,
+        go_on: &(dyn Fn() -> ControlFlow<()> + Sync),
+    ) -> ControlFlow<()> {
         let is_guided = matches!(self.scene.integrator, Integrator::Path(options) if options.light_sampling && options.roulette == Roulette::Throughput);
         // Not `get_or_init`: a thread that waits in rayon may take up a task that comes here too.
         if is_guided
@@ -140,8 +145,9 @@ impl<'a> Renderer<'a> {
             && end > guide::first_guided_sample(self.scene)
             && self.guide.get().is_none()
         {
-            let _ = self.guide.set(guide::learn::<S>(self.scene));
+            let _ = self.guide.set(guide::learn::<S>(self.scene, go_on)?);
         }
+        ControlFlow::Continue(())
     }
 
     /// Gathering multiplies the work of a sample, so its jobs hold fewer.
@@ -162,7 +168,9 @@ impl Kernel for Fill<'_> {
 
     fn run<S: Simd>(self) -> Statistics {
         let Self(renderer, film, samples, progress) = self;
-        renderer.prepare::<S>(renderer.first_sample + samples);
+        if renderer.prepare::<S>(renderer.first_sample + samples, &|| progress(0)).is_break() {
+            return Statistics::default();
+        }
         let (picture, step) = ([film.width(), film.height()], renderer.job_samples());
         let (idle, stopped) = (Mutex::new(Vec::new()), AtomicBool::new(false));
         let job = |tile: &Tile, samples: Range<u32>| {
@@ -230,7 +238,7 @@ impl Kernel for Log<'_> {
 
     fn run<S: Simd>(self) -> PathLog {
         let Self(renderer, corner, sample) = self;
-        renderer.prepare::<S>(sample + 1);
+        let _ = renderer.prepare::<S>(sample + 1, &|| ControlFlow::Continue(()));
         let mut worker = Worker::<S>::new(renderer);
         worker.wave.log = Some(PathLog::default());
         let patch = Patch {

@@ -94,12 +94,7 @@ impl Sequence {
             }),
             Sampler::Sobol => E::enter(
                 #[inline(always)]
-                || {
-                    for (row, index) in rows {
-                        sobol::point::<E>(index, stage, keys[DIMENSIONS], UInt::load(&keys))
-                            .store(row);
-                    }
-                },
+                || sobol::fill::<E>(rows, stage, keys[DIMENSIONS], UInt::load(&keys)),
             ),
         }
     }

@@ -1,6 +1,6 @@
 //! Sobol's sequence, with Owen's scrambling.
 
-use crate::lanes::{Baseline, Simd, UInt};
+use crate::lanes::{Simd, UInt};
 use crate::sequence::DIMENSIONS;
 
 /// For each dimension after the first, a primitive polynomial and the first direction numbers, from
@@ -60,25 +60,32 @@ const fn direction_numbers(dimension: usize) -> [u32; 32] {
     numbers
 }
 
-/// The eight coordinates of point `index` at a stage, as 32-bit fractions.
+/// Writes the eight coordinates of each point of a stage to its row, as 32-bit fractions.
 ///
 /// Deeper stages reuse the first bounce's dimensions, each in its own `order` of points, after
 /// Burley, "Practical Hash-based Owen Scrambling" (2020).
 #[inline(always)]
-pub(crate) fn point<E: Simd>(index: u32, stage: u32, order: u32, scramble: UInt<E>) -> UInt<E> {
-    let (flips, mut index) = match FLIPS.get(stage as usize) {
-        Some(flips) => (flips, index),
-        None => (
-            &FLIPS[1],
-            owen_scramble::<Baseline>(index.reverse_bits().into(), order.into())[0].reverse_bits(),
-        ),
-    };
-    let mut digits = UInt::from(0);
-    while index != 0 {
-        digits = digits ^ UInt::load(&flips[index.trailing_zeros() as usize]);
-        index &= index - 1;
+pub(crate) fn fill<'a, E: Simd>(
+    rows: impl Iterator<Item = (&'a mut [u32], u32)>,
+    stage: u32,
+    order: u32,
+    scramble: UInt<E>,
+) {
+    let flips = FLIPS.get(stage as usize);
+    let (mut digits, mut last) = (UInt::from(0), 0);
+    for (row, mut index) in rows {
+        if flips.is_none() {
+            index = owen_scramble::<E>(index.reverse_bits().into(), order.into())[0].reverse_bits();
+        }
+        // From one index to the next, two bits change on average.
+        let mut changed = index ^ std::mem::replace(&mut last, index);
+        while changed != 0 {
+            digits =
+                digits ^ UInt::load(&flips.unwrap_or(&FLIPS[1])[changed.trailing_zeros() as usize]);
+            changed &= changed - 1;
+        }
+        owen_scramble(digits, scramble).reverse_bits().store(row);
     }
-    owen_scramble(digits, scramble).reverse_bits()
 }
 
 /// Flips each bit by a hash of the bits below it. The constants are Nathan Vegdahl's.

@@ -3,6 +3,7 @@
 //! They have their own seeds and a size that depends on the picture's alone, so every thread count,
 //! resumed render and share of a split render learns the same guide.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -38,8 +39,12 @@ pub(crate) fn first_guided_sample(scene: &Scene) -> u32 {
     (paths.div_ceil(pixels(scene).max(1)) as u32).next_power_of_two()
 }
 
-/// Renders the trials. Gives `None` for a scene in which guiding would cost more than it saves.
-pub(crate) fn learn<S: Simd>(scene: &Scene) -> Option<Arc<Guide>> {
+/// Renders the trials, unless `go_on` breaks first. Gives `None` for a scene in which guiding would
+/// cost more than it saves.
+pub(crate) fn learn<S: Simd>(
+    scene: &Scene,
+    go_on: &(dyn Fn() -> ControlFlow<()> + Sync),
+) -> ControlFlow<(), Option<Arc<Guide>>> {
     const STRIP: u32 = 4;
     let (side, mut by_facing, mut guide) =
         (trial_side(scene), <[Vec<Finding>; 6]>::default(), None);
@@ -47,20 +52,27 @@ pub(crate) fn learn<S: Simd>(scene: &Scene) -> Option<Arc<Guide>> {
         let strips = (0..side / STRIP).into_par_iter().map_init(
             || Worker::<S>::for_trial(scene, u64::MAX - trial, guide.clone()),
             |worker, strip| {
+                go_on().continue_value()?;
                 worker.wave.notebook = Some(Notebook::default());
                 worker.sums(
                     Patch { corner: [0, strip * STRIP], size: [side, STRIP], picture: [side; 2] },
                     0..samples,
                 );
-                worker.wave.notebook.take().unwrap_or_default().findings
+                worker.wave.notebook.take().map(|notebook| notebook.findings)
             },
         );
-        for finding in strips.collect::<Vec<_>>().into_iter().flatten() {
+        let Some(strips) = strips.collect::<Option<Vec<_>>>() else {
+            return ControlFlow::Break(());
+        };
+        for finding in strips.into_iter().flatten() {
             by_facing[usize::from(finding.facing)].push(finding);
         }
-        guide = Some(Arc::new(Guide::fit(&mut by_facing)?));
+        guide = Guide::fit(&mut by_facing).map(Arc::new);
+        if guide.is_none() {
+            break;
+        }
     }
-    guide
+    ControlFlow::Continue(guide)
 }
 
 enum Subtree {

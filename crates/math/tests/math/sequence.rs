@@ -7,7 +7,8 @@ use rayshoal_math::test_every_level;
 use crate::chi_square::{SIGNIFICANCE, p_value_of_counts};
 
 test_every_level!(
-    sobol_pairs_fill_every_stratum_once,
+    sobol_points_fill_every_stratum_once,
+    the_pixel_and_the_first_bounce_are_stratified_together,
     numbers_do_not_depend_on_the_range_or_the_level,
     any_two_dimensions_are_unrelated,
 );
@@ -43,17 +44,33 @@ fn counts(pairs: impl Iterator<Item = [f32; 2]>, [columns, rows]: [usize; 2]) ->
     counts
 }
 
-fn sobol_pairs_fill_every_stratum_once<S: Simd>() {
+fn sobol_points_fill_every_stratum_once<S: Simd>() {
     for (stage, samples) in
         [(0, 0..16), (1, 0..1024), (7, 768..1024), (100, 1 << 29..(1 << 29) + 64)]
     {
         let points = points::<S>(Sampler::Sobol, stage, 9..10, samples);
-        for (pair, bits) in (0..4).flat_map(|i| (0..=points.len().ilog2()).map(move |j| (i, j))) {
-            let pairs = points.iter().map(|point| [point[2 * pair], point[2 * pair + 1]]);
-            let counts = counts(pairs, [1 << bits, points.len() >> bits]);
-            assert!(counts.iter().all(|&count| count == 1), "stage {stage}, pair {pair}");
+        for dimension in 0..8 {
+            let counts =
+                counts(points.iter().map(|point| [point[dimension], 0.0]), [points.len(), 1]);
+            assert!(counts.iter().all(|&count| count == 1), "stage {stage}, dimension {dimension}");
+        }
+        // A bounce's direction is also stratified in every way to cut up the square.
+        for bits in (0..=points.len().ilog2()).filter(|_| stage > 0) {
+            let counts = counts(
+                points.iter().map(|point| [point[0], point[1]]),
+                [1 << bits, points.len() >> bits],
+            );
+            assert!(counts.iter().all(|&count| count == 1), "stage {stage}");
         }
     }
+}
+
+/// Sobol's first four dimensions are a net with 2^3 points in each box.
+fn the_pixel_and_the_first_bounce_are_stratified_together<S: Simd>() {
+    let [pixel, bounce] = [0, 1].map(|stage| points::<S>(Sampler::Sobol, stage, 9..10, 0..2048));
+    let cell = |point: &Point| ((4.0 * point[0]).floor() + (4.0 * point[1]).floor() / 4.0) / 4.0;
+    let counts = counts(pixel.iter().zip(&bounce).map(|(p, b)| [cell(p), cell(b)]), [16, 16]);
+    assert!(counts.iter().all(|&count| count == 8));
 }
 
 fn numbers_do_not_depend_on_the_range_or_the_level<S: Simd>() {

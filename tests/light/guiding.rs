@@ -1,0 +1,60 @@
+//! Path guiding changes the noise, and nothing else.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use rayshoal_film::{Film, Image};
+use rayshoal_integrators::Renderer;
+use rayshoal_math::lanes::SimdLevel;
+
+use crate::check::{check, colors, mean_of, render, render_with};
+use crate::setup::*;
+
+/// Only the default roulette is guided. With this mean, hardly a path ends sooner than under that.
+const UNGUIDED: &str = "Path(roulette: MeanBounces(100))";
+
+/// A floor that gets all its light from a small, bright patch of a ceiling.
+fn under_a_bright_patch(floor: &str) -> Setup {
+    Setup::seen([0.0, 1.0, 0.5], [0.0; 3], 30.0)
+        .with(FLOOR, floor)
+        .with_moved(SQUARE, GREY, "Scale(0.5, 1, 0.5), Translate(1, 2, 0)")
+        .with_moved(SQUARE, BLACK, "Scale(0.5, 1, 0.5), Translate(1, 1.49, 0)")
+        .light("Point(position: (1, 1.5, 0), intensity: 300)")
+        .side(64)
+        .samples(256)
+}
+
+fn noise(setup: &Setup) -> f32 {
+    let scene = setup.build();
+    let [a, b]: [Image; 2] = [1, 2].map(|seed| render_with(&scene, |it| it.seed(seed)));
+    colors(&a).zip(colors(&b)).map(|(a, b)| (a.mean() - b.mean()).powi(2)).sum()
+}
+
+#[test]
+fn it_keeps_the_mean_and_lowers_the_noise() {
+    for floor in
+        [GREY, "Principled(color: 0.5)", "Phong(diffuse: 0.5, specular: 0.1, shininess: 9)"]
+    {
+        let setup = under_a_bright_patch(floor);
+        check(&setup, mean_of(&setup.integrator(UNGUIDED).samples(1024)));
+        let setup = setup.sampler("Independent");
+        let (guided, plain) = (noise(&setup), noise(&setup.integrator(UNGUIDED)));
+        assert!(guided < 0.6 * plain, "{guided} against {plain}, for {floor}");
+    }
+}
+
+#[test]
+fn threads_shares_and_stops_change_no_guided_pixel() {
+    let (scene, level) = (under_a_bright_patch(GREY).samples(64).build(), SimdLevel::best());
+    let whole = render(&scene, level);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(5).build().unwrap();
+    assert!(pool.install(|| render(&scene, level)) == whole);
+
+    let mut film = Film::new(64, 64).unwrap();
+    assert_eq!(Renderer::new(&scene).fill(&mut film, 64, |_| Break(())).paths, 0);
+    for samples in [20, 40, 64] {
+        Renderer::new(&scene).fill(&mut film, samples, |_| Continue(()));
+    }
+    for (found, expected) in colors(&film.image()).zip(colors(&whole)) {
+        assert!((found.mean() - expected.mean()).abs() <= 1e-5 * expected.mean());
+    }
+}
