@@ -89,17 +89,14 @@ fn paths_end_in_a_room_that_absorbs_nothing() {
 
 #[test]
 fn a_smooth_mesh_has_no_black_rim() {
-    // The view is of the rim alone. A diffuse one loses the few rays that start into its faces.
+    // The view is of the rim alone.
     let rim = || Setup::seen([0.3, 0.5, 6.0], [0.93, 0.0, 0.0], 2.0).sky(UNIT_SKY).side(16);
-    for material in ["Mirror(albedo: 1)", GLASS] {
+    for material in ["Mirror(albedo: 1)", GLASS, WHITE] {
         check(&rim().with(BALL_MESH, material).samples(256), everywhere(1.0));
     }
-    for material in [WHITE, "Principled(color: 1, roughness: 0)"] {
+    for material in ["Principled(color: 1, roughness: 0)", "Principled(color: 1, roughness: 0.2)"] {
         check(&rim().with(BALL_MESH, material).samples(256), Answer::Between(0.95, 1.05));
     }
-    // A rough coat loses the part of its lobe that the faces cut off.
-    let plastic = rim().with(BALL_MESH, "Principled(color: 1, roughness: 0.2)");
-    check(&plastic.samples(256), Answer::Between(0.7, 1.05));
 }
 
 #[test]

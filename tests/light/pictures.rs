@@ -73,7 +73,8 @@ fn cornell() {
 
 #[test]
 fn plates() {
-    check_against_mitsuba("plates", 2048);
+    // Tiny lamps seen by way of polished plates make rare, bright samples.
+    check_against_mitsuba("plates", 8192);
 }
 
 #[test]

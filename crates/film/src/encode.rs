@@ -55,9 +55,9 @@ impl Image {
         let color = if alpha { png::ColorType::Rgba } else { png::ColorType::Rgb };
         encoder.set_color(color);
         encoder.set_compression(png::Compression::Fast);
-        match look.gamma {
-            Gamma::Srgb => encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual),
-            Gamma::Power(gamma) => encoder.set_source_gamma(png::ScaledFloat::new(gamma.recip())),
+        // Another curve is chosen for the levels that it gives, which a viewer would undo if told.
+        if look.gamma == Gamma::Srgb {
+            encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
         }
         let mut writer = encoder.write_header()?;
         let mut stream = writer.stream_writer_with_size(1 << 16)?;

@@ -37,6 +37,9 @@ pub enum Gamma {
 }
 
 impl Look {
+    /// Stores values as they are, for pictures of data.
+    pub const RAW: Self = Self { exposure: 0.0, tonemap: ToneMap::Clamp, gamma: Gamma::Power(1.0) };
+
     /// The nearest 8-bit levels to a premultiplied pixel's colour and alpha.
     pub fn levels(self, [r, g, b, alpha]: [f32; 4]) -> [u8; 4] {
         let gain = self.exposure.exp2();

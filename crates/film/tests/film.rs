@@ -86,15 +86,16 @@ fn files_read_back_with_alpha_only_if_asked() {
 }
 
 #[test]
-fn a_png_of_several_bands_keeps_its_levels_and_names_its_curve() {
+fn a_png_of_several_bands_keeps_its_levels_and_is_tagged_only_as_srgb() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.png");
     let pixels = (0..1100 * 1000).map(|at| [(at % 251) as f32 / 251.0, 0.2, 0.0, 1.0]).collect();
     let image = Image { width: 1100, height: 1000, pixels };
-    for (gamma, chunk) in [(Gamma::Srgb, &b"sRGB"[..]), (Gamma::Power(2.0), b"gAMA\0\0\xc3\x50")] {
+    for gamma in [Gamma::Srgb, Gamma::Power(2.0)] {
         let look = Look { gamma, ..Look::default() };
         image.save(&path, look, false).unwrap();
-        assert!(fs::read(&path).unwrap()[..99].windows(chunk.len()).any(|bytes| bytes == chunk));
+        let has = |chunk| fs::read(&path).unwrap()[..99].windows(4).any(|bytes| bytes == chunk);
+        assert_eq!([has(b"sRGB"), has(b"gAMA")], [gamma == Gamma::Srgb, false]);
         assert!(Picture::read(&path).unwrap().pixels == Pixels::Bytes(image.levels(look)));
     }
 }

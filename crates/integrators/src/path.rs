@@ -2,11 +2,10 @@
 
 use rayshoal_materials::Kind;
 use rayshoal_materials::bsdf::Bsdf;
-use rayshoal_math::lanes::{Float, Mask, Simd, Vector};
-use rayshoal_scene::LightSample;
+use rayshoal_math::lanes::{Float, Mask, Queue, Simd, Vector};
 use rayshoal_scene::description::{PathOptions, Roulette};
+use rayshoal_scene::{LightSample, Scene};
 
-use crate::guide::Steered;
 use crate::vertex::{Side, Vertex};
 use crate::wave::{Arrival, Arrivals, Batch, Flight, Path, Wave, Weigh};
 
@@ -25,25 +24,7 @@ pub(crate) fn trace<S: Simd>(
             break;
         }
         for &kind in wave.scene.objects.palette.kinds() {
-            let queue = &arrivals[kind as usize];
-            wave.consult_guide(kind, queue.blocks(), depth);
-            S::enter(
-                #[inline(always)]
-                || {
-                    for (block, arrival) in queue.blocks().iter().enumerate() {
-                        scatter(
-                            options,
-                            wave,
-                            depth,
-                            kind,
-                            arrival,
-                            block,
-                            queue.live(block),
-                            batch,
-                        );
-                    }
-                },
-            );
+            Bounce { options, depth, kind }.scatter_all(wave, &arrivals[kind as usize], batch);
         }
         wave.trace_shadows();
         if let Some(notebook) = &mut wave.notebook {
@@ -55,61 +36,70 @@ pub(crate) fn trace<S: Simd>(
     }
 }
 
-/// One bounce: aims at the lights, picks the way on, and plays roulette.
-#[inline(always)]
-fn scatter<S: Simd>(
-    options: &PathOptions,
-    wave: &mut Wave<'_, S>,
+/// One bounce, off one kind of material.
+struct Bounce<'a> {
+    options: &'a PathOptions,
     depth: u32,
     kind: Kind,
-    arrival: &Arrival<S>,
-    block: usize,
-    live: Mask<S>,
-    next: &mut Batch<S>,
-) {
-    let (scene, path) = (wave.scene, &arrival.path);
-    let [u_bsdf, u_light, [u_lobe, u_roulette], [u_pick, u_side]] =
-        wave.sequence.stage::<S>(depth + 1).draw(path.id);
-    let vertex = Vertex::new(scene, &mut wave.media, kind, depth, arrival, live);
+}
 
-    if options.light_sampling && (live & vertex.bsdf.spreads()).any() {
-        let side = vertex.pick_side(u_side);
-        if scene.lights.has_local() {
-            let light = scene.lights.sample_local(
-                &scene.objects,
-                side.origin,
-                side.normal,
-                u_pick,
-                u_light,
-            );
-            add_direct_light(wave, &vertex, path, &side, &light, live);
+impl Bounce<'_> {
+    /// Aims at the lights, picks the way on, and plays roulette.
+    #[inline(always)]
+    fn scatter<S: Simd>(
+        &self,
+        wave: &mut Wave<'_, S>,
+        arrivals: &Queue<S, Arrival<S>>,
+        block: usize,
+        next: &mut Batch<S>,
+    ) {
+        let (&Self { options, depth, kind }, Scene { lights, objects, .. }) = (self, wave.scene);
+        let (arrival, live) = (&arrivals.blocks()[block], arrivals.live(block));
+        let vertex = Vertex::new(wave.scene, &mut wave.media, kind, depth, arrival, live);
+        let [u_bsdf, u_light, [u_lobe, u_roulette], [u_pick, u_side]] =
+            wave.sequence.stage::<S>(depth + 1).draw(arrival.path.id);
+
+        if options.light_sampling && (live & vertex.bsdf.spreads()).any() {
+            let side = vertex.pick_side(u_side);
+            if lights.has_local() {
+                let light = lights.sample_local(objects, side.origin, side.normal, u_pick, u_light);
+                add_direct_light(wave, &vertex, &arrival.path, &side, &light, live);
+            }
+            if let Some(light) = lights.sample_distant(side.origin, u_pick, u_light) {
+                add_direct_light(wave, &vertex, &arrival.path, &side, &light, live);
+            }
         }
-        if let Some(light) = scene.lights.sample_distant(side.origin, u_pick, u_light) {
-            add_direct_light(wave, &vertex, path, &side, &light, live);
+
+        let is_diffuse = live & vertex.bsdf.picks_diffuse(vertex.wo, u_lobe);
+        let steered = wave.steered(block, arrival, depth, is_diffuse, u_bsdf);
+        let sample = vertex.bsdf.sample(vertex.wo, u_lobe, steered.u);
+        let (rays, mut flight, goes_on) = vertex.follow(&arrival.path, &sample);
+        flight.path.scale(refraction_gain(&vertex, sample.wi), 1.0 / steered.density);
+        if !options.light_sampling {
+            flight.forget_light_sampling();
         }
+
+        let survival = survival(options.roulette, &flight.path, depth);
+        flight.path.throughput *= 1.0 / survival;
+        next.push(live & goes_on & u_roulette.lt(survival), &rays, &flight);
     }
 
-    let Steered { u: u_bsdf, density, .. } = wave.steered(
-        block,
-        arrival,
-        depth,
-        live & vertex.bsdf.picks_diffuse(vertex.wo, u_lobe),
-        u_bsdf,
-    );
-    let mut sample = vertex.bsdf.sample(vertex.wo, u_lobe, u_bsdf);
-    sample.weight *= 1.0 / density;
-    let (rays, mut path, goes_on) = vertex.follow(path, &sample);
-    let gain = refraction_gain(&vertex, sample.wi);
-    path.refraction_gain *= gain;
-    path.throughput *= gain;
-    path.guide_gain *= 1.0 / density;
-
-    let survival = survival(options.roulette, &path, depth);
-    path.throughput *= 1.0 / survival;
-    let side = vertex.side_towards(rays.direction);
-    let pdf = if options.light_sampling { sample.pdf * side.rarity } else { Float::zero() };
-    let flight = Flight { path, pdf, normal: side.normal };
-    next.push(live & goes_on & u_roulette.lt(survival), &rays, &flight);
+    fn scatter_all<S: Simd>(
+        &self,
+        wave: &mut Wave<'_, S>,
+        arrivals: &Queue<S, Arrival<S>>,
+        next: &mut Batch<S>,
+    ) {
+        wave.consult_guide(self.kind, arrivals.blocks(), self.depth);
+        S::enter(
+            #[inline(always)]
+            || {
+                for block in 0..arrivals.blocks().len() {
+                    self.scatter(wave, arrivals, block, next);
+                }
+            },
+        );
+    }
 }
 
 /// Next event estimation: what one light sample brings, if its shadow ray gets through.
@@ -140,7 +130,7 @@ struct PowerHeuristic;
 impl<S: Simd> Weigh<S> for PowerHeuristic {
     #[inline(always)]
     fn glow(flight: &Flight<S>, light_pdf: Float<S>) -> Float<S> {
-        flight.pdf.gt(0.0).select(power_heuristic(flight.pdf, light_pdf), 1.0.into())
+        flight.has_rival().select(power_heuristic(flight.pdf, light_pdf), 1.0.into())
     }
 }
 

@@ -6,7 +6,7 @@ use rayshoal_materials::bsdf::{AnyBsdf, Sample};
 use rayshoal_math::lanes::{Float, Frame, Mask, Simd, UInt, Vector};
 use rayshoal_scene::{Media, Scene};
 
-use crate::wave::{Arrival, Path};
+use crate::wave::{Arrival, Flight, Path, SKIMMED};
 
 /// Where paths scatter.
 pub(crate) struct Vertex<S: Simd> {
@@ -134,21 +134,23 @@ impl<S: Simd> Vertex<S> {
         (wi, side.normal.dot(direction).gt(0.0) & self.agrees(wi, direction))
     }
 
-    /// The ray along a BSDF sample, the path after it, and where it can go on.
+    /// The ray along a BSDF sample, the path on it, and where it can go on.
     #[inline(always)]
-    pub fn follow(&self, path: &Path<S>, sample: &Sample<S>) -> (Rays<S>, Path<S>, Mask<S>) {
-        let mut direction = self.frame.to_world(sample.wi).normalized();
-        // A sharp ray that would start into the true surface skims off it, or smooth glass would
-        // lose light. Any other ends, as a light sample from there would count for nothing.
-        let skims = !self.agrees(sample.wi, direction) & sample.pdf.eq(0.0);
+    pub fn follow(&self, path: &Path<S>, sample: &Sample<S>) -> (Rays<S>, Flight<S>, Mask<S>) {
+        let (mut direction, mut pdf) = (self.frame.to_world(sample.wi).normalized(), sample.pdf);
+        // A ray that would start into the true surface skims off it, or rims would be dark.
+        let skims = !self.agrees(sample.wi, direction);
         if skims.any() {
             direction = skims.select(-direction.reflect(self.normal), direction);
+            pdf = (skims & pdf.gt(0.0)).select(SKIMMED.into(), pdf);
         }
         let rays =
             Rays::new(self.origin(self.normal.flip_by(sample.wi.z)), direction, f32::INFINITY);
         let medium = sample.wi.z.lt(0.0).select(self.beyond, path.medium);
         let path = Path { throughput: path.throughput * sample.weight, medium, ..*path };
-        (rays, path, path.throughput.is_lit() & self.agrees(sample.wi, direction))
+        let side = self.side_towards(direction);
+        let flight = Flight { path, pdf: pdf * side.rarity, normal: side.normal };
+        (rays, flight, path.throughput.is_lit() & self.agrees(sample.wi, direction))
     }
 
     /// Where the shading normal and the true one put a direction on the same side. Elsewhere,

@@ -220,7 +220,7 @@ impl<'a, S: Simd> Wave<'a, S> {
                     let traits = objects.palette.traits(point.spot.material);
                     let glows = found & traits.glows(point.normal.dot(rays.direction).lt(0.0));
                     if glows.any() {
-                        let light = (glows & flight.pdf.gt(0.0)).select(light, u32::MAX.into());
+                        let light = (glows & flight.has_rival()).select(light, u32::MAX.into());
                         let pdf = lights.local_pdf(
                             objects,
                             light,
@@ -323,7 +323,33 @@ impl<'a, S: Simd> Wave<'a, S> {
     }
 }
 
+/// The `pdf` of a spread ray that skimmed off a face. Light samples leave such ways out, so it must
+/// too, or it would make fireflies of small lights; this gives it no weight where they could look.
+pub(crate) const SKIMMED: f32 = -1e-30;
+
+impl<S: Simd> Path<S> {
+    /// Multiplies the throughput by two factors that the roulette must know of.
+    #[inline(always)]
+    pub fn scale(&mut self, refraction_gain: Float<S>, guide_gain: Float<S>) {
+        self.refraction_gain *= refraction_gain;
+        self.guide_gain *= guide_gain;
+        self.throughput *= refraction_gain * guide_gain;
+    }
+}
+
 impl<S: Simd> Flight<S> {
+    /// Where the light that it finds must be weighed against light samples.
+    #[inline(always)]
+    pub fn has_rival(&self) -> Mask<S> {
+        !self.pdf.eq(0.0)
+    }
+
+    /// Lets it keep all the light that it would have shared with light samples.
+    #[inline(always)]
+    pub fn forget_light_sampling(&mut self) {
+        self.pdf = self.pdf.min(0.0);
+    }
+
     /// A path as it leaves the camera.
     #[inline(always)]
     pub fn from_camera(id: SampleId<S>, slot: UInt<S>, medium: u32) -> Self {

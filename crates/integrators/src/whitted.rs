@@ -3,7 +3,7 @@
 
 use rayshoal_materials::Kind;
 use rayshoal_materials::bsdf::{Bsdf, Diffuse, Sample};
-use rayshoal_math::lanes::{Float, Lanewise, Mask, Rgb, Simd};
+use rayshoal_math::lanes::{Float, Mask, Rgb, Simd};
 use rayshoal_math::warp::Square;
 use rayshoal_scene::description::WhittedOptions;
 
@@ -175,7 +175,8 @@ fn spawn<S: Simd>(
     u_roulette: Option<Float<S>>,
     next: &mut Batch<S>,
 ) {
-    let (rays, mut path, mut goes_on) = vertex.follow(path, sample);
+    let (rays, mut flight, mut goes_on) = vertex.follow(path, sample);
+    let path = &mut flight.path;
     if let Some(u) = u_roulette {
         let survival = (path.throughput.max_component() / FAINT).min(1.0);
         goes_on = goes_on & u.lt(survival);
@@ -183,7 +184,7 @@ fn spawn<S: Simd>(
         // Branches that shared their numbers would live and die together.
         path.id.pixel = sample.wi.z.lt(0.0).select(path.id.pixel.hash(), path.id.pixel);
     }
-    next.push(live & goes_on, &rays, &Flight { path, pdf: sample.pdf, ..Flight::zeroed() });
+    next.push(live & goes_on, &rays, &flight);
 }
 
 /// Point `index` of a Fibonacci lattice of `count` points, shifted at random.
@@ -208,6 +209,6 @@ impl<S: Simd> Weigh<S> for SeenOnly {
 
     #[inline(always)]
     fn sun(flight: &Flight<S>, _: Float<S>) -> Float<S> {
-        flight.pdf.eq(0.0).or_zero(Float::from(1.0))
+        (!flight.has_rival()).or_zero(Float::from(1.0))
     }
 }

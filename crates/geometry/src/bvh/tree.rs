@@ -122,15 +122,11 @@ impl Tree {
 
     /// Keeps the shape of the tree, and fits its boxes to leaves of type `T` that `refit` rewrites.
     pub fn refit<T: Pod>(&mut self, refit: &(impl Fn(&mut T) -> Aabb + Sync)) {
-        self.bounds = Self::refit_below(&mut self.lines, 0, refit);
+        self.bounds = Self::refit_below(&mut self.lines, refit);
     }
 
-    /// `lines` holds the node at line `first` and then, in order, the subtree of each child.
-    fn refit_below<T: Pod>(
-        lines: &mut [Line],
-        first: usize,
-        refit: &(impl Fn(&mut T) -> Aabb + Sync),
-    ) -> Aabb {
+    /// `lines` holds a node and then, in order, the subtree of each child.
+    fn refit_below<T: Pod>(lines: &mut [Line], refit: &(impl Fn(&mut T) -> Aabb + Sync)) -> Aabb {
         fn refit_each<T: Pod>(
             links: &[Link],
             lines: &mut [Line],
@@ -139,9 +135,7 @@ impl Tree {
         ) {
             match links {
                 [] => {}
-                [link] if link.is_node() => {
-                    boxes[0] = Tree::refit_below(lines, link.number(), refit)
-                }
+                [link] if link.is_node() => boxes[0] = Tree::refit_below(lines, refit),
                 [_] => boxes[0] = refit(&mut bytemuck::cast_slice_mut(lines)[0]),
                 _ => {
                     let (half, size) = (links.len() / 2, lines.len());
@@ -158,7 +152,6 @@ impl Tree {
         let (node, below) = lines.split_at_mut(Node::LINES);
         let node: &mut Node = &mut bytemuck::cast_slice_mut(node)[0];
         let used = node.used().count();
-        debug_assert!(used == 0 || node.children[0].number() == first + Node::LINES);
         let mut boxes = [Aabb::EMPTY; 8];
         refit_each(&node.children[..used], below, &mut boxes, refit);
         for (child, bounds) in boxes[..used].iter().enumerate() {

@@ -78,6 +78,13 @@ pub enum Integrator {
     Steps,
 }
 
+impl Integrator {
+    /// Whether its pixels are data and not light, and so to be saved with [`Look::RAW`].
+    pub fn paints_data(&self) -> bool {
+        matches!(self, Self::Normals | Self::Steps)
+    }
+}
+
 impl Default for Integrator {
     fn default() -> Self {
         Self::Path(PathOptions::default())

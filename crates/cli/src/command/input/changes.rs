@@ -1,7 +1,7 @@
 //! What flags do to a scene.
 
 use anyhow::{Result, ensure};
-use rayshoal::film::{Gamma, Look};
+use rayshoal::film::Look;
 use rayshoal::math::{DVec3, Transform};
 use rayshoal::scene::description::{Camera, Description, ImageSettings, Integrator, Roulette};
 
@@ -19,10 +19,7 @@ impl SceneFlags {
         self.camera.change(&mut scene.camera);
         self.integrator.change(&mut scene.integrator)?;
         match (before, scene.integrator) {
-            // These paint data, which is to be stored as it is.
-            (_, Integrator::Normals | Integrator::Steps) => {
-                image.look = Look { gamma: Gamma::Power(1.0), ..Look::default() };
-            }
+            (_, after) if after.paints_data() => image.look = Look::RAW,
             // The one sample that serves the others would leave a path tracer all noise.
             (
                 Integrator::Whitted(_) | Integrator::Normals | Integrator::Steps,

@@ -52,6 +52,9 @@ impl<'a> Reader<'a> {
         };
         // A slip in the settings should not wait for models to load.
         description.check()?;
+        if description.integrator.paints_data() {
+            description.image.look = rayshoal_film::Look::RAW;
+        }
         let objects = || self.objects(&scene.objects, &self.palette(&scene.materials)?);
         let (sky, objects) = rayon::join(|| self.sky(scene.sky), objects);
         (description.sky, description.objects) = (sky?, objects?);
