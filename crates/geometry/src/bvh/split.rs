@@ -163,8 +163,7 @@ impl<L: Leaves> Builder<'_, L> {
         let mut middle = 0;
         for next in 0..items.len() {
             let item = items[next];
-            items[next] = items[middle];
-            items[middle] = item;
+            items.swap(next, middle);
             middle +=
                 usize::from(grid.place(item.center_on(plane.axis), plane.axis) < plane.bin as f32);
         }
