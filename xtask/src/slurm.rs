@@ -42,8 +42,7 @@ pub fn run(options: &Options) -> Result<()> {
     let checkpoint = cluster.path("example.part-2-of-2.checkpoint.exr");
     cluster.wait_for("a checkpoint", || Ok(checkpoint.exists()))?;
     output_of(cluster.command("scontrol").args(["requeue", &format!("{job}_2")]))?;
-    let queue = || output_of(cluster.command("squeue").arg("--noheader"));
-    cluster.wait_for("the end of the job", || Ok(queue()?.is_empty()))?;
+    cluster.wait_for_jobs()?;
     let log = fs::read_to_string(cluster.path(&format!("slurm-{job}_2.out")))?;
     print!("The log of the task that was requeued:\n{log}");
     ensure!(
@@ -107,6 +106,11 @@ impl Cluster {
         Ok(())
     }
 
+    fn wait_for_jobs(&self) -> Result<()> {
+        let queue = || output_of(self.command("squeue").arg("--noheader"));
+        self.wait_for("the end of the job", || Ok(queue()?.is_empty()))
+    }
+
     fn wait_for(&self, what: &str, has_come: impl Fn() -> Result<bool>) -> Result<()> {
         let logs = || fs::read_to_string(self.path("daemons.log")).unwrap_or_default();
         for _ in 0..1500 {
@@ -123,6 +127,7 @@ impl Drop for Cluster {
     fn drop(&mut self) {
         // After a failure a task may still run, and it would outlive the daemons.
         _ = self.command("scancel").arg("--partition=all").output();
+        _ = self.wait_for_jobs();
         for daemon in self.daemons.iter_mut().rev() {
             _ = (daemon.kill(), daemon.wait());
         }
