@@ -212,3 +212,14 @@ fn many_lights_of_mixed_kinds_add_up() {
     }
     check(&setup, mean(ALBEDO / PI * irradiance));
 }
+
+#[test]
+fn a_lamp_that_barely_dips_through_a_ceiling_shines_from_that_sliver_alone() {
+    let (radius, dip, height) = (600.0, 3e-4, 10.0);
+    let setup = Setup::floor(GREY)
+        .with(&format!("Sphere(center: (0, {}, 0), radius: 1e10)", 1e10 + height), BLACK)
+        .with(&format!("Sphere(center: (0, {}, 0), radius: {radius})", radius + height - dip), LAMP)
+        .samples(1 << 17);
+    let sliver_squared = 2.0 * radius * dip;
+    check(&setup, mean(ALBEDO * sliver_squared / (sliver_squared + height * height)));
+}

@@ -14,8 +14,8 @@ use crate::wave::{Arrival, Arrivals, Batch, Flight, Path, Wave, Weigh};
 const FULL: usize = 1024;
 
 /// Rays dimmer than this play roulette. Glass doubles its rays at each step, so without it their
-/// number would grow exponentially with depth; with it, the noise is far below one 8-bit level.
-const FAINT: f32 = 1.0 / 8192.0;
+/// number would grow exponentially with depth; with it, the noise is about one 8-bit level at most.
+const FAINT: f32 = 1.0 / 1024.0;
 
 /// Where in the tree a batch of rays is.
 #[derive(Clone, Copy)]

@@ -128,14 +128,11 @@ impl<'a, S: Simd> Worker<'a, S> {
         );
     }
 
-    /// The side of the regular grid that a pixel's samples lie on, if they do. The classic tracers
-    /// use one for a small square number of samples: so one sample is the pixel's centre.
+    /// The side of the regular grid that a pixel's samples lie on, if they do.
     fn grid(&self) -> Option<u32> {
-        let scene = self.wave.scene;
-        match (self.layer, scene.integrator) {
-            (Some(Layer::Depth), _) => Some(1),
-            (Some(_), _) | (_, Integrator::Path(_)) => None,
-            _ => (1..=3).find(|side| side * side == scene.image.samples),
+        match self.layer {
+            None => self.wave.scene.integrator.grid_side(self.wave.scene.image.samples),
+            Some(layer) => (layer == Layer::Depth).then_some(1),
         }
     }
 }

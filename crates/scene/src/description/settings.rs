@@ -79,6 +79,12 @@ pub enum Integrator {
 }
 
 impl Integrator {
+    /// The side of the regular grid that a pixel's `samples` lie on, if they do. The classic
+    /// tracers use one for 1, 4 or 9, so a single sample is the pixel's centre.
+    pub fn grid_side(&self, samples: u32) -> Option<u32> {
+        (1..=3).find(|side| side * side == samples && !matches!(self, Self::Path(_)))
+    }
+
     /// Whether its pixels are data and not light, and so to be saved with [`Look::RAW`].
     pub fn paints_data(&self) -> bool {
         matches!(self, Self::Normals | Self::Steps)

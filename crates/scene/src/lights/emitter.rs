@@ -143,11 +143,12 @@ impl<S: Simd> Emitter<S> {
         let stretched = self.axes * Frame::around(cone.axis).to_world(warp::cap(u, cone.height));
         let stretch = stretched.length();
         let direction = stretched * (1.0 / stretch);
-        // The shadow ray will solve this very equation, so it stops short at any angle.
+        // The shadow ray will solve this very equation, so it stops short at any angle. A wider
+        // margin would see past a ceiling that the light barely dips through.
         let (_, enter, leave) = placement.round_roots(origin, placement.linear * direction);
         self.towards(
             direction,
-            cone.from_outside.select(enter, leave) * (1.0 - 1e-5),
+            cone.from_outside.select(enter, leave) * (1.0 - 2.0 * f32::EPSILON),
             self.round_pdf(&cone, stretch),
         )
     }

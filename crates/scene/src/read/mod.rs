@@ -46,6 +46,8 @@ pub struct Loaded {
 pub struct Options {
     /// The axis of a bare OBJ model that points up.
     pub up: Up,
+    /// The width and height of the picture that a bare OBJ model is framed for.
+    pub size: Option<[u32; 2]>,
     /// Reads a POV-Ray file right-handed, as many courses do, which mirrors the picture.
     pub right_handed: bool,
 }
@@ -60,7 +62,7 @@ pub fn load_with(path: impl AsRef<Path>, options: Options) -> Result<Loaded, Err
     let (path, assets) = (path.as_ref(), Assets::default());
     let description = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("ron") => ron::read(&assets.text(path)?, &assets)?,
-        Some("obj") => framing::read(path, options.up, &assets)?,
+        Some("obj") => framing::read(path, options, &assets)?,
         Some("pov") => pov::read(&assets.text(path)?, options.right_handed, &assets)?,
         _ => Err(FileError::reading(path, "a scene's name must end in .ron, .obj or .pov"))?,
     };

@@ -46,8 +46,8 @@ fn an_object_is_framed_and_lit_whatever_its_size_place_and_up_axis() {
     let folder = Folder::new();
     for (center, half) in [(0.0, 1.0), (0.0, 1e-6), (5.0, 1e9), (1e7, 0.01)] {
         folder.write("a.obj", cube(center, half, FACES));
-        for up in [Up::X, Up::Y, Up::Z] {
-            let options = Options { up, ..Options::default() };
+        for (up, size) in [(Up::X, None), (Up::Y, Some([300, 900])), (Up::Z, Some([900, 300]))] {
+            let options = Options { up, size, ..Options::default() };
             let scene = load_with(folder.path("a.obj"), options).unwrap().description;
             assert!((fill(&scene) - 0.88).abs() < 1e-3 && scene.has_light());
             let mut axis = [0.0; 3];

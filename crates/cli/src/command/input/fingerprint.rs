@@ -31,10 +31,8 @@ pub fn fingerprint(flags: &SceneFlags, input: &Input, seed: u64) -> Result<Finge
     facts.add("camera", describe_camera(&scene.camera));
     facts.add("integrator", describe_integrator(&scene.integrator));
     // These samples lie on a regular grid, which no further ones can extend.
-    match (scene.integrator, scene.image.samples) {
-        (Integrator::Path(_), _) => {}
-        (_, samples @ (1 | 4 | 9)) => facts.add("samples on a grid", samples),
-        _ => {}
+    if scene.integrator.grid_side(scene.image.samples).is_some() {
+        facts.add("samples on a grid", scene.image.samples);
     }
     facts.add("sampler", format_args!("{:?}", scene.image.sampler));
     match &flags.sky {

@@ -65,7 +65,11 @@ impl SceneFlags {
         if self.example {
             return Ok(read::parse_ron(&example()?, path)?);
         }
-        let options = Options { up: self.up.unwrap_or_default(), right_handed: self.right_handed };
+        let options = Options {
+            up: self.up.unwrap_or_default(),
+            size: self.size,
+            right_handed: self.right_handed,
+        };
         Ok(read::load_with(path, options)?)
     }
 }

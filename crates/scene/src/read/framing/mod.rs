@@ -12,7 +12,7 @@ pub use starter::starter_scene;
 
 use super::obj::{self, Needs};
 use super::probe::{self, Probe};
-use super::{Assets, Error};
+use super::{Assets, Error, Options};
 use crate::description::{Camera, Description, Light, Model, Object, Shape, Sky, glows};
 
 /// The vertical field of view from outside a model, and from within one.
@@ -42,15 +42,16 @@ impl Up {
     }
 }
 
-pub(super) fn read(path: &Path, up: Up, assets: &Assets) -> Result<Description, Error> {
+pub(super) fn read(
+    path: &Path,
+    Options { up, size, .. }: Options,
+    assets: &Assets,
+) -> Result<Description, Error> {
     let model = obj::read(path, Needs { normals: true, uvs: false, materials: true }, assets)?;
     let transform =
         up.turn().map_or(Transform::IDENTITY, |(axis, degrees)| Transform::rotate(axis, degrees));
-    let scene = stage(&model, &Transform::translate(model.origin).then(transform)).with(Object {
-        shape: Shape::mesh(model),
-        material: None,
-        transform,
-    });
+    let scene = stage(&model, &Transform::translate(model.origin).then(transform), size)
+        .with(Object { shape: Shape::mesh(model), material: None, transform });
     scene
         .check()
         .map_err(|flaw| FileError::reading(path, format!("it cannot be framed: {flaw}")))?;
@@ -58,26 +59,31 @@ pub(super) fn read(path: &Path, up: Up, assets: &Assets) -> Result<Description, 
 }
 
 /// All of the scene but the model itself.
-fn stage(model: &Model, placed: &Transform) -> Description {
+fn stage(model: &Model, placed: &Transform, size: Option<[u32; 2]>) -> Description {
     let probe = Probe::new(model, placed);
     let lit = model.materials.iter().any(|(_, material)| glows(material));
     let mut scene = Description::default();
     scene.image.look.tonemap = ToneMap::Filmic;
     let room = Room::find(&probe, lit);
+    let asked = size.map(|[width, height]| f64::from(width) / f64::from(height));
     match room.as_ref().map(|room| (room, room.open_side())) {
         Some((_, Some(side))) => {
             let size = probe.size();
             let aspect = (side.cross(DVec3::unit_y()).dot(size).abs() / size.y).clamp(0.75, 2.0);
             scene.image.width = (f64::from(scene.image.height) * aspect).round() as u32;
-            scene.camera = fit(probe::points(model, placed), &probe, side, aspect, 1.0);
+            scene.camera =
+                fit(probe::points(model, placed), &probe, side, asked.unwrap_or(aspect), 1.0);
         }
         Some((room, None)) => scene.camera = room.view_from_within(INSIDE_FOV),
         None => {
-            let aspect = f64::from(scene.image.width) / f64::from(scene.image.height);
+            let aspect =
+                asked.unwrap_or(f64::from(scene.image.width) / f64::from(scene.image.height));
             let three_quarters = DVec3::new(0.55, 0.4, 1.0).normalized();
             scene.camera = fit(probe::points(model, placed), &probe, three_quarters, aspect, 0.88);
         }
     }
+    [scene.image.width, scene.image.height] =
+        size.unwrap_or([scene.image.width, scene.image.height]);
     if !lit {
         light_studio(&mut scene, room.as_ref());
     }
