@@ -73,6 +73,8 @@ impl Extent {
             (sum, longest) = (sum + sides, longest.max(sides));
             (bounds, centers) = (bounds.min(item.lanes()), centers.min(item.center()));
         }
+        // Seeing which lanes are read below, the compiler would tear the loop's vectors apart.
+        let [bounds, centers, sum, longest] = std::hint::black_box([bounds, centers, sum, longest]);
         let (bounds, centers) = (Item::from_lanes(bounds), Item::from_lanes(centers));
         let widest = bounds.bounds().size().into_iter().fold(0.0, f32::max);
         let has_long_item = longest[0].max(longest[1]).max(longest[2]) > 0.5 * widest;
