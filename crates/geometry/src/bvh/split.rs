@@ -13,7 +13,7 @@ use crate::{Aabb, parallel};
 pub enum Preset {
     /// For geometry that changes, or that few rays will meet.
     QuickToBuild,
-    /// For geometry that many rays will meet. It cuts long triangles, which takes two to four times
+    /// For geometry that many rays will meet. It cuts long triangles, which takes up to five times
     /// as long and a little more memory, and speeds rays up by a sixth in buildings.
     #[default]
     QuickToTrace,
