@@ -3,13 +3,16 @@
 //!
 //! `cargo run --release -p rayshoal-geometry --example bake`
 
+use std::error::Error;
+use std::io::Write;
+
 use rayon::prelude::*;
-use rayshoal_geometry::{Error, Mesh, Ray, World};
+use rayshoal_geometry::{Mesh, Ray, World};
 
 const SIDE: u32 = 64;
 const RAYS: usize = 1024;
 
-fn main() -> Result<(), Error> {
+fn main() -> Result<(), Box<dyn Error>> {
     let grid = |side: u32| (0..side).flat_map(move |z| (0..side).map(move |x| (x, z)));
     let height = |x: f32, z: f32| 6.0 * (0.25 * x).sin() * (0.2 * z).cos();
     let positions: Vec<_> =
@@ -45,7 +48,7 @@ fn main() -> Result<(), Error> {
     let shades: Vec<_> =
         openness.map(|open| char::from(b"@@@@#*+-. "[((open * 10.0) as usize).min(9)])).collect();
     for row in shades.chunks(SIDE as usize).step_by(2) {
-        println!("{}", String::from_iter(row));
+        writeln!(std::io::stdout(), "{}", String::from_iter(row))?;
     }
     Ok(())
 }
