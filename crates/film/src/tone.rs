@@ -107,8 +107,7 @@ impl Gamma {
     /// The linear value for a stored one, from 0 to 1.
     pub fn decode(self, stored: f32) -> f32 {
         match self {
-            Self::Srgb if stored <= 0.040_45 => stored / 12.92,
-            Self::Srgb => ((stored + 0.055) / 1.055).powf(2.4),
+            Self::Srgb => rayshoal_math::linear_from_srgb(stored),
             Self::Power(gamma) => stored.powf(gamma),
         }
     }

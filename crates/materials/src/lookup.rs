@@ -2,16 +2,12 @@
 
 use std::sync::LazyLock;
 
-use rayshoal_math::{Color, Vec3};
+use rayshoal_math::{Color, Vec3, linear_from_srgb};
 
 use crate::{Bitmap, Channel, Paint, Relief, Texels, Texture};
 
-static FROM_SRGB: LazyLock<[f32; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|level| match level as f32 / 255.0 {
-        dark @ ..=0.04045 => dark / 12.92,
-        light => ((light + 0.055) / 1.055).powf(2.4),
-    })
-});
+static FROM_SRGB: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|level| linear_from_srgb(level as f32 / 255.0)));
 
 impl Bitmap {
     /// One texel, counted from the top left. What is negative or not a number reads as zero.

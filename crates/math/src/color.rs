@@ -75,3 +75,9 @@ impl<T: Into<Color>> Mul<T> for Color {
         Self::new(self.r * other.r, self.g * other.g, self.b * other.b)
     }
 }
+
+/// The linear value for one that is stored by the curve of the sRGB standard, from 0 to 1.
+#[inline]
+pub fn linear_from_srgb(stored: f32) -> f32 {
+    if stored <= 0.040_45 { stored / 12.92 } else { ((stored + 0.055) / 1.055).powf(2.4) }
+}

@@ -30,7 +30,7 @@ mod sobol;
 mod transform;
 pub mod warp;
 
-pub use color::Color;
+pub use color::{Color, linear_from_srgb};
 pub use random::Random;
 pub use transform::Transform;
 pub use ultraviolet::{DMat3, DVec3, Vec3};
@@ -46,4 +46,10 @@ pub fn narrow(v: DVec3) -> Vec3 {
 pub fn widen(v: impl Into<Vec3>) -> DVec3 {
     let v = v.into();
     DVec3::new(v.x.into(), v.y.into(), v.z.into())
+}
+
+/// The axis whose value is largest; of equals, the first.
+#[inline]
+pub fn largest_axis<T: PartialOrd>(values: &[T; 3]) -> usize {
+    (1..3).fold(0, |best, axis| if values[axis] > values[best] { axis } else { best })
 }

@@ -1,6 +1,8 @@
 //! From two children to eight, by the dynamic programme of Ylitie, Karras and Laine, "Efficient
 //! Incoherent Ray Traversal on GPUs Through Compressed Wide BVHs" (2017).
 
+use rayshoal_math::largest_axis;
+
 use super::item::Item;
 use super::split::{self, Preset};
 use super::tree::{Line, Link, Node, Tree, on_huge_pages};
@@ -112,7 +114,7 @@ impl Binary {
         let rights = right.rank(right_slots, &mut ranks[lefts..]);
         let (from, to) = (left.bounds.center(), right.bounds.center());
         let gap = |axis: usize| (to[axis] - from[axis]).abs();
-        let axis = (0..3).fold(0, |best, axis| if gap(axis) > gap(best) { axis } else { best });
+        let axis = largest_axis(&[0, 1, 2].map(gap));
         let going_up = [0x0101_0101, 0x0011_0011, 0x0000_1111][axis];
         let left_first = if from[axis] <= to[axis] { going_up } else { 0x1111_1111 ^ going_up };
         ranks[..lefts].iter_mut().for_each(|rank| *rank += left_first * rights as u32);

@@ -1,6 +1,7 @@
 //! The binary tree: top-down splits by the surface area heuristic.
 
 use rayshoal_math::lanes::{Float, Kernel, Simd, SimdLevel};
+use rayshoal_math::largest_axis;
 
 use super::bins::{Bins, Grid, MAX_BINS, Plane};
 use super::collapse::{Binary, Leaves};
@@ -208,8 +209,7 @@ fn fill_bins<E: Simd>(items: &mut [Item], fill: impl Fn(&[Item]) -> Bins + Sync)
 
 /// Splits at the median, rounded to whole leaves, along the longest side.
 fn split_in_half<L: Leaves>(items: &mut [Item], bounds: &Aabb) -> usize {
-    let size = bounds.size();
-    let axis = (0..3).fold(0, |best, axis| if size[axis] > size[best] { axis } else { best });
+    let axis = largest_axis(&bounds.size());
     let middle = items.len().div_ceil(L::CAPACITY) / 2 * L::CAPACITY;
     items.select_nth_unstable_by(middle, |a, b| a.center_on(axis).total_cmp(&b.center_on(axis)));
     middle

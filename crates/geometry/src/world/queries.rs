@@ -192,29 +192,18 @@ impl Kernel for Describe<'_> {
 
 /// What a batch query gives for each ray.
 trait Answer: Sized {
+    /// Whether it needs the closest hit, or any will do.
+    const CLOSEST: bool;
+
     fn for_one(world: &World, ray: &Ray, filter: Filter<'_>) -> Self;
-    fn trace<S: Simd>(
-        tracer: &mut Tracer<'_, S>,
-        rays: &Queue<S, Rays<S>>,
-        filter: Filter<'_>,
-        hits: &mut Vec<Hits<S>>,
-    );
     fn write<S: Simd>(world: &World, rays: &Rays<S>, hits: &Hits<S>, answers: &mut [Self]);
 }
 
 impl Answer for Option<Hit> {
+    const CLOSEST: bool = true;
+
     fn for_one(world: &World, ray: &Ray, filter: Filter<'_>) -> Self {
         world.first(ray, filter, &mut 0)
-    }
-
-    #[inline(always)]
-    fn trace<S: Simd>(
-        tracer: &mut Tracer<'_, S>,
-        rays: &Queue<S, Rays<S>>,
-        filter: Filter<'_>,
-        hits: &mut Vec<Hits<S>>,
-    ) {
-        tracer.intersect(rays, filter, hits);
     }
 
     #[inline(always)]
@@ -229,18 +218,10 @@ impl Answer for Option<Hit> {
 }
 
 impl Answer for bool {
+    const CLOSEST: bool = false;
+
     fn for_one(world: &World, ray: &Ray, filter: Filter<'_>) -> Self {
         world.any(ray, filter)
-    }
-
-    #[inline(always)]
-    fn trace<S: Simd>(
-        tracer: &mut Tracer<'_, S>,
-        rays: &Queue<S, Rays<S>>,
-        filter: Filter<'_>,
-        hits: &mut Vec<Hits<S>>,
-    ) {
-        tracer.occluded(rays, filter, hits);
     }
 
     #[inline(always)]
@@ -274,7 +255,12 @@ impl<A: Answer> Kernel for Batch<'_, A> {
                     filter(&Candidate { ray: batch * BATCH + candidate.ray, ..*candidate })
                 }
             });
-            A::trace(&mut tracer, &queue, renumbered.as_ref().map(|filter| filter as _), &mut hits);
+            let filter = renumbered.as_ref().map(|filter| filter as _);
+            if A::CLOSEST {
+                tracer.intersect(&queue, filter, &mut hits);
+            } else {
+                tracer.occluded(&queue, filter, &mut hits);
+            }
             for (block, answers) in answers.chunks_mut(S::LANES).enumerate() {
                 A::write(world, &queue.blocks()[block], &hits[block], answers);
             }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rayshoal_math::lanes::{Float, Lanewise, Simd};
+use rayshoal_math::largest_axis;
 use rayshoal_scene::Scene;
 
 use super::histogram::{Histogram, SIDE};
@@ -94,9 +95,7 @@ impl Subtree {
             places.sort_unstable_by(f32::total_cmp);
             places[28] - places[3]
         };
-        let widths = [0, 1, 2].map(width);
-        let axis =
-            (0..3).fold(0, |best, axis| if widths[axis] > widths[best] { axis } else { best });
+        let axis = largest_axis(&[0, 1, 2].map(width));
         let middle = findings.len() / 2;
         findings
             .select_nth_unstable_by(middle, |a, b| a.position[axis].total_cmp(&b.position[axis]));

@@ -83,12 +83,6 @@ impl<S: Simd, T: Lanewise<S>> Queue<S, T> {
         &self.blocks[..self.len.div_ceil(S::LANES)]
     }
 
-    /// The blocks in use.
-    #[inline(always)]
-    pub fn blocks_mut(&mut self) -> &mut [T] {
-        &mut self.blocks[..self.len.div_ceil(S::LANES)]
-    }
-
     /// The lanes of one block that are in use.
     #[inline(always)]
     pub fn live(&self, block: usize) -> Mask<S> {

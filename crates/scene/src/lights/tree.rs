@@ -4,7 +4,7 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use rayshoal_math::lanes::{Baseline, Float, Lanewise, Mask, Simd, Table, UInt, Vector};
-use rayshoal_math::{DVec3, lanewise};
+use rayshoal_math::{DVec3, lanewise, largest_axis};
 
 use crate::objects::NONE;
 
@@ -245,8 +245,7 @@ impl LightTree {
 /// least, which sets bright lights apart from dim ones early.
 fn split(lights: &mut [(u32, Cluster)], levels: u32) -> usize {
     let [min, max] = extent(lights.iter().map(|(_, c)| (c.center, 0.0)));
-    let axis = (0..3)
-        .fold(0, |best, axis| if (max - min)[axis] > (max - min)[best] { axis } else { best });
+    let axis = largest_axis((max - min).as_array());
     lights.sort_unstable_by(|a, b| a.1.center[axis].total_cmp(&b.1.center[axis]));
     let costs = |side: &mut dyn Iterator<Item = &(u32, Cluster)>| -> Vec<f64> {
         let (mut bounds, mut intensity) = (extent([].into_iter()), 0.0);

@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
 use rayshoal_geometry::Shape;
-use rayshoal_math::{DVec3, Transform, Vec3, narrow, widen};
+use rayshoal_math::{DVec3, Transform, Vec3, largest_axis, narrow, widen};
 
 use crate::description::Model;
 
@@ -151,8 +151,7 @@ impl Chart {
                 let (center, size) =
                     ((DVec3::from(min) + max.into()) / 2.0, DVec3::from(max) - min.into());
                 let beyond = (p - center).abs() - size / 2.0;
-                let axis = (0..3)
-                    .fold(0, |best, axis| if beyond[axis] > beyond[best] { axis } else { best });
+                let axis = largest_axis(beyond.as_array());
                 let mut normal = DVec3::zero();
                 normal[axis] = (p - center)[axis].signum();
                 let [right, up] = upright(normal).map(|side| side * size);
