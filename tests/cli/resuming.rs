@@ -27,6 +27,14 @@ fn time_alone_lifts_the_limit_on_samples_and_leaves_no_pixel_empty() {
 }
 
 #[test]
+fn constant_checkpoints_do_not_stall_a_guided_render() {
+    let folder = Folder::new();
+    // Guiding starts at 128 samples here. The time only ends a render that stalls.
+    let paused = folder.render("scene.ron -s 256 --checkpoint-every 1ns --time 2m");
+    assert_same(&paused, &folder.render("scene.ron -s 256"));
+}
+
+#[test]
 fn a_plain_rerun_spares_an_unfinished_checkpoint() {
     let folder = Folder::new();
     let stop_early = || folder.ok("render scene.ron -s 40 --time 1ns -o a.exr");

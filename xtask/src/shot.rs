@@ -68,7 +68,7 @@ impl Studio {
 /// A render in progress, of which pictures can be taken on the way.
 pub struct Exposure<'a> {
     scene: &'a Scene,
-    seed: u64,
+    renderer: Renderer<'a>,
     film: Film,
     samples: u32,
     seconds: f64,
@@ -77,13 +77,19 @@ pub struct Exposure<'a> {
 impl<'a> Exposure<'a> {
     pub fn new(scene: &'a Scene, seed: u64) -> Result<Self> {
         let film = Film::new(scene.image.width, scene.image.height)?;
-        Ok(Self { scene, seed, film, samples: 0, seconds: 0.0 })
+        Ok(Self {
+            scene,
+            renderer: Renderer::new(scene).seed(seed),
+            film,
+            samples: 0,
+            seconds: 0.0,
+        })
     }
 
     /// Goes on until each pixel has this many samples.
     pub fn until(&mut self, samples: u32) -> &Self {
-        let (renderer, start) = (Renderer::new(self.scene).seed(self.seed), Instant::now());
-        renderer.fill(&mut self.film, samples, |_| ControlFlow::Continue(()));
+        let start = Instant::now();
+        self.renderer.fill(&mut self.film, samples, |_| ControlFlow::Continue(()));
         self.seconds += start.elapsed().as_secs_f64();
         self.samples = samples;
         self

@@ -12,10 +12,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use frame::Frame;
 use minifb::{Key, KeyRepeat, ScaleMode, Window, WindowOptions};
+use rayshoal::film::Render;
 use watch::Watch;
 
 use crate::messages;
-use crate::render::{Plan, Session, render_once};
+use crate::render::{self, Job, Plan, Session, render_once};
 
 /// How often the window looks for events, and for changes to files.
 const TICK: Duration = Duration::from_millis(50);
@@ -34,8 +35,8 @@ pub fn run(plan: &Plan) -> Result<()> {
     let shared = Shared::default();
     // Before it is read, so that no save is missed.
     lock(&shared.watch).follow(plan.flags.scene.file.as_slice());
-    let session = Session::first(plan)?;
-    let blank = Frame::blank(session.job.record.size);
+    let (job, render) = render::load(plan)?;
+    let blank = Frame::blank(job.record.size);
     let options = WindowOptions {
         resize: true,
         scale_mode: ScaleMode::AspectRatioStretch,
@@ -44,14 +45,15 @@ pub fn run(plan: &Plan) -> Result<()> {
     let mut window = match Window::new(&blank.title, blank.width, blank.height, options) {
         Ok(window) => window,
         Err(error) => {
-            let warning = format!("there is no display for the preview ({error}); rendering on");
-            session.progress.aside(|| messages::warning(warning));
-            return render_once(session);
+            messages::warning(format!(
+                "there is no display for the preview ({error}); rendering on"
+            ));
+            return render_once(plan, job, render);
         }
     };
 
     thread::scope(|scope| {
-        let renders = scope.spawn(|| render_until_stopped(plan, session, &shared));
+        let renders = scope.spawn(|| render_until_stopped(plan, job, render, &shared));
         show(&mut window, blank, &shared, || renders.is_finished());
         drop(window);
         plan.stop.ask();
@@ -65,7 +67,8 @@ fn show(window: &mut Window, mut frame: Frame, shared: &Shared, is_over: impl Fn
     while window.is_open() && !window.is_key_pressed(Key::Escape, KeyRepeat::No) && !is_over() {
         if let Some(newer) = lock(&shared.frame).take() {
             window.set_title(&newer.title);
-            (frame, drawn) = (newer, None);
+            frame = newer;
+            drawn = None;
         }
         // minifb does not repaint a window that was covered, and does not say when it was.
         let state = (window.get_size(), window.is_active());
@@ -85,42 +88,66 @@ fn show(window: &mut Window, mut frame: Frame, shared: &Shared, is_over: impl Fn
 }
 
 /// Renders the scene, and again each time that it changes.
-fn render_until_stopped<'a>(plan: &'a Plan, first: Session<'a>, shared: &Shared) -> Result<()> {
-    lock(&shared.watch).follow(&first.job.files);
-    let (mut current, mut frame_due) = (Some(first), Instant::now());
-    while current.is_some() || !plan.stop.is_asked() {
-        if shared.changed.swap(false, SeqCst) {
-            // After a mistake the last picture stays, and goes on converging.
-            let read = || plan.job(None).inspect_err(messages::error);
-            let job = current.as_ref().map_or_else(read, |session| session.progress.aside(read));
-            if let Ok(job) = job {
-                lock(&shared.watch).follow(&job.files);
-                drop(current.take());
-                (current, frame_due) = (Some(Session::fresh(plan, job)?), Instant::now() + TICK);
-            }
-        }
-        let Some(session) = &mut current else {
-            thread::sleep(TICK);
-            continue;
-        };
+fn render_until_stopped(
+    plan: &Plan,
+    mut job: Job,
+    mut render: Render,
+    shared: &Shared,
+) -> Result<()> {
+    loop {
+        lock(&shared.watch).follow(&job.files);
+        let changed = render_until_changed(plan, &job, render, shared)?;
+        let Some(next) = changed.or_else(|| wait_for_change(plan, shared)) else { return Ok(()) };
+        job = next;
+        render = Render::new(job.record.clone())?;
+    }
+}
 
-        let goes_on = session.advance(|| shared.changed.load(SeqCst) || Instant::now() > frame_due);
-        if !goes_on {
-            session.finish()?;
-        }
-        if !goes_on || Instant::now() > frame_due {
+/// The changed scene, or `None` if this render ended first and has written its files.
+fn render_until_changed(
+    plan: &Plan,
+    job: &Job,
+    render: Render,
+    shared: &Shared,
+) -> Result<Option<Job>> {
+    let mut session = Session::new(plan, job, render);
+    let mut frame_due = Instant::now() + TICK;
+    while session.advance(Some(frame_due), || shared.changed.load(SeqCst)) {
+        if Instant::now() >= frame_due {
             let began = Instant::now();
             *lock(&shared.frame) = Some(Frame::of(&session.render));
-            frame_due = Instant::now() + frame_gap(session.job.started.elapsed(), began.elapsed());
+            frame_due = Instant::now() + frame_gap(job.started.elapsed(), began.elapsed());
         }
-        if !goes_on {
-            current = None;
-            if !plan.stop.is_asked() {
-                plan.note("Waiting for the scene to change. Close the window to leave.");
-            }
+        // After a mistake the last picture stays, and goes on converging.
+        if shared.changed.swap(false, SeqCst)
+            && let Some(next) = session.progress.aside(|| read_again(plan))
+        {
+            return Ok(Some(next));
         }
     }
-    Ok(())
+    session.finish()?;
+    *lock(&shared.frame) = Some(Frame::of(&session.render));
+    Ok(None)
+}
+
+/// The changed scene, or `None` once the user asks to stop.
+fn wait_for_change(plan: &Plan, shared: &Shared) -> Option<Job> {
+    if !plan.stop.is_asked() {
+        plan.note("Waiting for the scene to change. Close the window to leave.");
+    }
+    while !plan.stop.is_asked() {
+        if shared.changed.swap(false, SeqCst)
+            && let Some(next) = read_again(plan)
+        {
+            return Some(next);
+        }
+        thread::sleep(TICK);
+    }
+    None
+}
+
+fn read_again(plan: &Plan) -> Option<Job> {
+    plan.job(None).inspect_err(messages::error).ok()
 }
 
 /// Each frame holds up the render, so they come ever more seldom, until they take 0.5% of the time.

@@ -7,13 +7,18 @@ mod job;
 mod layers;
 mod plan;
 mod progress;
+mod resume;
 mod session;
 mod stop;
 mod summary;
 
+use std::mem::ManuallyDrop;
+
 use anyhow::{Context, Result, ensure};
 pub use job::Job;
 pub use plan::Plan;
+use rayshoal::film::Render;
+pub use resume::load;
 pub use session::Session;
 
 use crate::flags::RenderFlags;
@@ -32,18 +37,19 @@ pub fn run(flags: &RenderFlags) -> Result<()> {
     if flags.preview {
         preview::run(&plan)?;
     } else {
-        render_once(Session::first(&plan)?)?;
+        let (job, render) = load(&plan)?;
+        render_once(&plan, job, render)?;
     }
     plan.stop.pass_on_signal()
 }
 
 /// Renders to the end, and writes the files.
-pub fn render_once(mut session: Session) -> Result<()> {
-    while session.advance(|| false) {}
-    let result = session.finish();
-    // The process is about to end, and the system frees memory faster than destructors do.
-    std::mem::forget(session);
-    result
+pub fn render_once(plan: &Plan, job: Job, render: Render) -> Result<()> {
+    // The process ends after this, and the system frees memory faster than destructors do.
+    let job = ManuallyDrop::new(job);
+    let mut session = ManuallyDrop::new(Session::new(plan, &job, render));
+    while session.advance(None, || false) {}
+    session.finish()
 }
 
 fn print_path(flags: &RenderFlags, [x, y]: [u32; 2]) -> Result<()> {

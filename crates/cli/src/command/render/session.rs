@@ -1,16 +1,16 @@
 //! One render from its first sample to its files, in passes between which it can save or stop.
 
 use std::ops::ControlFlow::{Break, Continue};
-use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
-use rayshoal::film::{Record, Render};
+use anyhow::Result;
+use rayshoal::film::Render;
+use rayshoal::integrators::Renderer;
 
 use super::progress::Progress;
 use super::summary::Summary;
 use super::{Job, Plan, layers};
-use crate::messages::{self, describe_film};
+use crate::messages;
 
 /// Fewer samples a pass are slower, so the first pass of a small picture takes several.
 const FIRST_PASS_PATHS: u32 = 1 << 20;
@@ -19,7 +19,9 @@ const GRACE: Duration = Duration::from_millis(400);
 
 pub struct Session<'a> {
     plan: &'a Plan<'a>,
-    pub job: Job,
+    job: &'a Job,
+    /// One for all passes, as it remembers what it has learnt of the scene.
+    renderer: Renderer<'a>,
     pub render: Render,
     pub progress: Progress,
     summary: Summary,
@@ -28,49 +30,12 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    /// Reads the scene, and goes on from an earlier render if the plan is to.
-    pub fn first(plan: &'a Plan) -> Result<Self> {
-        let checkpoint = plan.checkpoint.as_ref().filter(|_| plan.flags.checkpoint.resume);
-        if let Some(earlier) = checkpoint.and_then(|file| file.to_resume(&plan.outputs)) {
-            return Self::resume(plan, earlier);
-        }
-        if let Some(file) = checkpoint {
-            let name = file.path.display();
-            messages::warning(format!("there is no {name} to resume, so this starts from nothing"));
-        }
-        Self::fresh(plan, plan.job(None)?)
-    }
-
-    pub fn fresh(plan: &'a Plan, job: Job) -> Result<Self> {
-        let render = Render::new(job.record.clone())?;
-        Ok(Self::start(plan, job, render))
-    }
-
-    fn resume(plan: &'a Plan, path: &Path) -> Result<Self> {
-        let earlier = Record::read(path)?;
-        let job = plan.job(Some(&earlier))?;
-        let mut differences = earlier.differences(&job.record);
-        if earlier.part.number() != job.record.part.number() {
-            differences.push(format!("part: {}, against {}", earlier.part, job.record.part));
-        }
-        ensure!(
-            differences.is_empty(),
-            "cannot resume {}, as the scene or its flags have changed. Then, against now:\n  {}\n\
-             Undo that, or give --restart in place of --resume.",
-            path.display(),
-            differences.join("\n  ")
-        );
-        let mut render = Render::new(job.record.clone())?;
-        render.add_file(path)?;
-        plan.note(format!("Resuming {}: {}", path.display(), describe_film(&render.film)));
-        Ok(Self::start(plan, job, render))
-    }
-
-    fn start(plan: &'a Plan, job: Job, mut render: Render) -> Self {
+    /// Goes on from the samples that `render` holds.
+    pub fn new(plan: &'a Plan, job: &'a Job, mut render: Render) -> Self {
         let flags = plan.flags;
         // First, so that a render that is stopped has them too.
         if flags.layers || flags.denoise {
-            render.layers = layers::paint(&job, &plan.stop);
+            render.layers = layers::paint(job, &plan.stop);
         }
         plan.stop.hold_signals();
         let paths = u64::from(job.pixels()) * u64::from(job.goal());
@@ -78,32 +43,41 @@ impl<'a> Session<'a> {
         let time = flags.time.map(|time| time.saturating_sub(job.started.elapsed()));
         Self {
             plan,
+            job,
+            renderer: job.renderer().first_sample(job.samples.start),
             progress: Progress::new(paths, time, flags.quiet),
             summary: Summary::new(job.started.elapsed()),
             deadline: time.and_then(|time| Instant::now().checked_add(time)),
             checkpoint_due: plan.checkpoint.as_ref().and_then(|it| it.next_due(Duration::ZERO)),
-            job,
             render,
         }
     }
 
-    /// Renders one pass, or less if `pause` says so. Returns whether there is more to do.
-    pub fn advance(&mut self, pause: impl Fn() -> bool + Sync) -> bool {
-        let (plan, deadline, due, pass) =
-            (self.plan, self.deadline, self.checkpoint_due, self.next_pass());
+    /// Renders one pass, or until `frame_due`, or until the scene `is_stale`. Returns whether there
+    /// is more to do.
+    pub fn advance(
+        &mut self,
+        frame_due: Option<Instant>,
+        is_stale: impl Fn() -> bool + Sync,
+    ) -> bool {
+        let Self { plan, deadline, checkpoint_due, .. } = *self;
         let must_end = || plan.stop.is_asked() || has_come(deadline);
-        self.fill(pass, || must_end() || has_come(due) || pause());
+        let pause_due = || has_come(checkpoint_due) || has_come(frame_due);
+        let pass = self.next_pass();
+        // No paths are done while the renderer studies the scene. A pause would throw the study
+        // away, and pauses that come often would never let it end.
+        self.fill(pass, |paths| must_end() || is_stale() || (paths > 0 && pause_due()));
         if must_end() || self.held() >= self.job.goal() {
             // A pixel with no sample would be a hole in the picture.
             let ended = Instant::now();
-            self.fill(1, || plan.stop.is_asked() && ended.elapsed() > GRACE);
+            self.fill(1, |_| plan.stop.is_asked() && ended.elapsed() > GRACE);
             return false;
         }
 
         if self.held() == pass && plan.flags.save_every.is_some_and(|every| pass % every == 0) {
             self.go_on_despite(plan.outputs.save(&self.render));
         }
-        if let Some(file) = plan.checkpoint.as_ref().filter(|_| has_come(due)) {
+        if let Some(file) = plan.checkpoint.as_ref().filter(|_| has_come(checkpoint_due)) {
             let began = Instant::now();
             self.go_on_despite(self.render.save_checkpoint(&file.path).map_err(Into::into));
             self.checkpoint_due = file.next_due(began.elapsed());
@@ -129,7 +103,7 @@ impl<'a> Session<'a> {
             self.render.denoised = Some(denoiser.denoise(self.render.film.image(), layers)?);
             outputs.save(&self.render)?;
         }
-        self.summary.print(self.plan, &self.job, &self.render)
+        self.summary.print(self.plan, self.job, &self.render)
     }
 
     /// The samples that every pixel has.
@@ -148,16 +122,13 @@ impl<'a> Session<'a> {
         doubled.min(to_save.unwrap_or(u32::MAX)).min(self.job.goal())
     }
 
-    fn fill(&mut self, samples: u32, halt: impl Fn() -> bool + Sync) {
-        let (began, renderer) = (Instant::now(), self.job.renderer());
-        let work = renderer.first_sample(self.job.samples.start).fill(
-            &mut self.render.film,
-            samples,
-            |paths| {
-                self.progress.add(paths);
-                if halt() { Break(()) } else { Continue(()) }
-            },
-        );
+    /// `halt` is asked after each piece of work, with the number of its paths.
+    fn fill(&mut self, samples: u32, halt: impl Fn(u64) -> bool + Sync) {
+        let began = Instant::now();
+        let work = self.renderer.fill(&mut self.render.film, samples, |paths| {
+            self.progress.add(paths);
+            if halt(paths) { Break(()) } else { Continue(()) }
+        });
         self.summary.add(work, began.elapsed());
     }
 
