@@ -78,6 +78,18 @@ fn orbits_go_right_and_up_and_normals_have_no_gamma() {
 }
 
 #[test]
+fn an_orbit_of_nothing_leaves_a_vertical_camera_as_it_is() {
+    let folder = Folder::new();
+    folder.write("ball.ron", SCENE.replace("Plane(point: (0, 0, 0)", "Plane(point: (0, -9, 0)"));
+    for eye in ["0,5,0", "0,-3,0", "1e-12,5,0"] {
+        let view = format!("ball.ron --integrator normals -s 1 --eye {eye}");
+        let difference =
+            folder.render(&view).difference(&folder.render(&format!("{view} --orbit 0")));
+        assert!(difference.unwrap().rmse < 1e-3, "from {eye}");
+    }
+}
+
+#[test]
 fn a_pov_file_can_be_mirrored_and_path_traced() {
     let folder = Folder::new();
     folder.write("ball.pov", POV);
