@@ -108,10 +108,7 @@ fn read_exr(file: BufReader<File>) -> Result<Picture, Cause> {
     for Vec2(width, height) in chunks.headers().iter().map(|header| header.layer_size) {
         check_size(width as u64, height as u64)?;
     }
-    let has = |name: &str| {
-        let named = |header: &Header| header.channels.list.iter().any(|c| c.name == *name);
-        chunks.headers().first().is_some_and(named)
-    };
+    let has = |name| chunks.headers().first().is_some_and(|header| has_channel(header, name));
     if !has("R") && !has("Y") {
         return Err("it has neither R, G and B channels nor a Y channel".into());
     }
@@ -136,4 +133,8 @@ fn read_exr(file: BufReader<File>) -> Result<Picture, Cause> {
         .layer_data;
     let (width, height) = (layer.size.width() as u32, layer.size.height() as u32);
     Ok(Picture { width, height, pixels: Pixels::Floats(layer.channel_data.pixels.1) })
+}
+
+pub(crate) fn has_channel(header: &Header, name: &str) -> bool {
+    header.channels.list.iter().any(|channel| channel.name == *name)
 }

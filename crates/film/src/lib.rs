@@ -16,10 +16,10 @@
 //! ```
 
 mod decode;
+mod difference;
 mod encode;
 mod file;
 mod film;
-mod heat;
 mod image;
 mod render;
 mod scanlines;
@@ -27,11 +27,11 @@ mod size;
 mod tone;
 
 pub use decode::{Picture, Pixels};
+pub use difference::{Difference, HeatMap};
 pub use encode::{Format, check_output};
 pub use file::{FileError, open_regular_file, write_atomically};
 pub use film::{Film, Tile};
-pub use heat::HeatMap;
-pub use image::{Difference, Image};
+pub use image::Image;
 pub use render::{Fingerprint, Layers, MergeError, Merged, Part, Record, Render, merge};
 pub use size::{MAX_PIXELS, MAX_SIDE, SizeError, check_size};
 pub use tone::{Gamma, Look, ToneMap};

@@ -1,23 +1,25 @@
 //! A record and the tiles' sample counts, as text attributes of an EXR header.
 
 use std::iter::repeat_n;
+use std::str::FromStr;
 
 use exr::meta::attribute::AttributeValue;
 use exr::meta::header::Header;
 
 use super::{Fingerprint, Record};
+use crate::decode::has_channel;
 use crate::file::Cause;
 use crate::{Film, Look, Tile, check_size};
 
 /// Raise it when an older reader would misread a file. [`Tile::SIDE`] is part of the format.
-const VERSION: &str = "1";
+const VERSION: u32 = 1;
 const UNLIMITED: &str = "unlimited";
 
 pub(super) fn attributes(record: &Record, film: &Film) -> Vec<(&'static str, String)> {
     let runs = film.tiles().chunk_by(|a, b| a.samples == b.samples);
     let runs: Vec<_> = runs.map(|run| format!("{}*{}", run.len(), run[0].samples)).collect();
     vec![
-        ("rayshoal:version", VERSION.into()),
+        ("rayshoal:version", VERSION.to_string()),
         ("rayshoal:fingerprint", record.fingerprint.to_lines()),
         ("rayshoal:part", record.part.to_string()),
         ("rayshoal:samples", record.samples.map_or(UNLIMITED.into(), |count| count.to_string())),
@@ -30,9 +32,9 @@ pub(super) fn attributes(record: &Record, film: &Film) -> Vec<(&'static str, Str
 }
 
 pub(super) fn record(header: &Header) -> Result<Record, Cause> {
-    let version = attribute(header, "rayshoal:version", |text| text.parse::<u32>().ok())
+    let version: u32 = parsed(header, "rayshoal:version")
         .map_err(|_| "it is no checkpoint or part: its header has no record of a render")?;
-    if version.to_string() != VERSION {
+    if version != VERSION {
         Err(format!("its format is version {version}, and this rayshoal reads version {VERSION}"))?;
     }
     let size = [header.layer_size.width(), header.layer_size.height()];
@@ -41,17 +43,17 @@ pub(super) fn record(header: &Header) -> Result<Record, Cause> {
         size: size.map(|side| side as u32),
         alpha: has_channel(header, "A"),
         look: Look {
-            exposure: attribute(header, "rayshoal:exposure", |text| text.parse().ok())?,
-            tonemap: attribute(header, "rayshoal:tonemap", |text| text.parse().ok())?,
-            gamma: attribute(header, "rayshoal:gamma", |text| text.parse().ok())?,
+            exposure: parsed(header, "rayshoal:exposure")?,
+            tonemap: parsed(header, "rayshoal:tonemap")?,
+            gamma: parsed(header, "rayshoal:gamma")?,
         },
         fingerprint: attribute(header, "rayshoal:fingerprint", Fingerprint::from_lines)?,
-        part: attribute(header, "rayshoal:part", |text| text.parse().ok())?,
+        part: parsed(header, "rayshoal:part")?,
         samples: attribute(header, "rayshoal:samples", |text| match text {
             UNLIMITED => Some(None),
             _ => text.parse().ok().map(Some),
         })?,
-        finished: attribute(header, "rayshoal:finished", |text| text.parse().ok())?,
+        finished: parsed(header, "rayshoal:finished")?,
     })
 }
 
@@ -68,8 +70,8 @@ pub(super) fn tile_samples(header: &Header, tiles: &[Tile]) -> Result<Vec<u32>, 
     })
 }
 
-pub(super) fn has_channel(header: &Header, name: &str) -> bool {
-    header.channels.list.iter().any(|channel| channel.name == *name)
+fn parsed<T: FromStr>(header: &Header, name: &str) -> Result<T, Cause> {
+    attribute(header, name, |text| text.parse().ok())
 }
 
 fn attribute<T>(

@@ -40,7 +40,8 @@ pub enum MergeError {
 pub fn merge(paths: &[PathBuf]) -> Result<Merged, MergeError> {
     let first_path = paths.first().ok_or(MergeError::Nothing)?;
     let first = Record::read(first_path)?;
-    let (mut given, mut unfinished) = (BTreeMap::new(), Vec::new());
+    let mut given = BTreeMap::new();
+    let mut unfinished = Vec::new();
     for path in paths {
         let record = Record::read(path)?;
         let differences = first.differences(&record);
@@ -52,7 +53,9 @@ pub fn merge(paths: &[PathBuf]) -> Result<Merged, MergeError> {
             let files = [twin.clone(), path.clone()];
             return Err(MergeError::Twice { files, part: record.part });
         }
-        unfinished.extend((!record.finished).then(|| path.clone()));
+        if !record.finished {
+            unfinished.push(path.clone());
+        }
     }
 
     let parts = first.part.count();

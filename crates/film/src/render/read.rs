@@ -6,11 +6,11 @@ use std::path::Path;
 
 use exr::block::reader::{ChunksReader, Reader};
 use exr::meta::BlockDescription;
-use exr::meta::attribute::SampleType;
+use exr::meta::attribute::{SampleType, Text};
 use exr::meta::header::Header;
 
-use super::header::{self, has_channel};
-use super::{ALBEDO, DEPTH, Layers, NORMAL, Record, Render};
+use super::{ALBEDO, DEPTH, Layers, NORMAL, Record, Render, header};
+use crate::decode::has_channel;
 use crate::file::Cause;
 use crate::scanlines::color_names;
 use crate::{FileError, Image, open_regular_file};
@@ -34,36 +34,27 @@ impl Render {
 
     fn add(&mut self, reader: Reader<BufReader<File>>) -> Result<(), Cause> {
         let header = reader.headers()[0].clone();
-        let (record, colors) = (header::record(&header)?, color_names(self.record.alpha));
-        if record.size != self.record.size || !is_as_written(&header, colors) {
+        let colors = color_names(self.record.alpha);
+        if header::record(&header)?.size != self.record.size || !is_as_written(&header, colors) {
             Err("its size or its channels have been changed")?;
         }
         let counts = header::tile_samples(&header, self.film.tiles())?;
-        let layer_names = [&ALBEDO[..], &NORMAL, &DEPTH];
-        let has_layers = layer_names.concat().iter().all(|name| has_channel(&header, name));
-        let [width, height] = record.size;
-        let blank =
-            || Image { width, height, pixels: vec![[0.0; 4]; width as usize * height as usize] };
-        let mut layers = (has_layers && self.layers.is_none()).then(|| [blank(), blank(), blank()]);
+        let wants_layers = self.layers.is_none() && Layers::are_in(&header);
+        let mut layers = wants_layers.then(|| Layers::blank(self.record.size));
 
-        let mut values = vec![0.0_f32; width as usize];
+        let mut values = vec![0.0_f32; self.film.width() as usize];
         for block in reader.all_chunks(true)?.sequential_decompressor(true) {
             for line in block?.lines(&header.channels) {
                 let y = line.location.position.y();
                 let name = &header.channels.list[line.location.channel].name;
-                let among = |names: &[&str]| names.iter().position(|&other| *name == *other);
                 line.read_samples_into_slice(&mut values)?;
-                if let Some(channel) = among(colors) {
+                if let Some(channel) = position(name, colors) {
                     if !values.iter().all(|value| value.is_finite()) {
                         Err(format!("row {y} holds a value that is not a number"))?;
                     }
                     self.film.add_row(y as u32, channel, &values, &counts);
-                }
-                for (image, names) in layers.iter_mut().flatten().zip(layer_names) {
-                    if let Some(channel) = among(names) {
-                        let row = image.pixels[y * width as usize..].iter_mut();
-                        row.zip(&values).for_each(|(pixel, &value)| pixel[channel] = value);
-                    }
+                } else if let Some(layers) = &mut layers {
+                    layers.set_row(y, name, &values);
                 }
             }
         }
@@ -74,11 +65,36 @@ impl Render {
                 tile.sums.iter_mut().for_each(|sum| sum[3] = tile.samples.into());
             }
         }
-        if let Some([albedo, normal, depth]) = layers {
-            self.layers = Some(Layers { albedo, normal, depth });
-        }
+        self.layers = self.layers.take().or(layers);
         Ok(())
     }
+}
+
+impl Layers {
+    fn are_in(header: &Header) -> bool {
+        ALBEDO.iter().chain(&NORMAL).chain(&DEPTH).all(|name| has_channel(header, name))
+    }
+
+    fn blank([width, height]: [u32; 2]) -> Self {
+        let area = width as usize * height as usize;
+        let blank = || Image { width, height, pixels: vec![[0.0; 4]; area] };
+        Self { albedo: blank(), normal: blank(), depth: blank() }
+    }
+
+    /// Does nothing for a channel of no layer.
+    fn set_row(&mut self, y: usize, name: &Text, values: &[f32]) {
+        let Self { albedo, normal, depth } = self;
+        for (image, names) in [(albedo, &ALBEDO[..]), (normal, &NORMAL), (depth, &DEPTH)] {
+            if let Some(channel) = position(name, names) {
+                let row = image.pixels[y * values.len()..].iter_mut();
+                row.zip(values).for_each(|(pixel, &value)| pixel[channel] = value);
+            }
+        }
+    }
+}
+
+fn position(name: &Text, names: &[&str]) -> Option<usize> {
+    names.iter().position(|&other| *name == *other)
 }
 
 fn open(path: &Path) -> Result<Reader<BufReader<File>>, Cause> {

@@ -31,10 +31,11 @@ impl Record {
     pub fn differences(&self, other: &Self) -> Vec<String> {
         let (ours, theirs) = (self.essentials(), other.essentials());
         let names: BTreeSet<_> = ours.0.keys().chain(theirs.0.keys()).collect();
-        let difference = |name: &String| match (ours.0.get(name), theirs.0.get(name)) {
-            (Some(a), Some(b)) => (a != b).then(|| format!("{name}: {a}, against {b}")),
-            (Some(a), None) => Some(format!("{name}: {a}, against none")),
-            (None, b) => b.map(|b| format!("{name}: none, against {b}")),
+        let difference = |name: &String| {
+            let [a, b] = [&ours, &theirs].map(|facts| facts.0.get(name).map(String::as_str));
+            (a != b).then(|| {
+                format!("{name}: {}, against {}", a.unwrap_or("none"), b.unwrap_or("none"))
+            })
         };
         names.into_iter().filter_map(difference).collect()
     }
