@@ -8,9 +8,12 @@ use crate::messages;
 use crate::outputs::spare_inputs;
 
 pub fn run(flags: &DiffFlags) -> Result<()> {
-    flags.heat_map.as_deref().map(check_output).transpose()?;
+    if let Some(path) = &flags.heat_map {
+        check_output(path)?;
+    }
     spare_inputs(&flags.heat_map, &[flags.picture.clone(), flags.reference.clone()])?;
-    let (picture, reference) = (Image::read(&flags.picture)?, Image::read(&flags.reference)?);
+    let picture = Image::read(&flags.picture)?;
+    let reference = Image::read(&flags.reference)?;
     let sizes_differ = || {
         let [a, b] = [(&flags.picture, &picture), (&flags.reference, &reference)]
             .map(|(path, image)| format!("{} is {}x{}", path.display(), image.width, image.height));

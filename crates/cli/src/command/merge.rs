@@ -27,7 +27,8 @@ pub fn run(flags: &MergeFlags) -> Result<()> {
     }
     outputs.save(&render)?;
     if !flags.quiet {
-        let (film, parts) = (describe_film(&render.film), count(flags.parts.len(), "part"));
+        let film = describe_film(&render.film);
+        let parts = count(flags.parts.len(), "part");
         messages::note(format!("{}: {film}, from {parts}", outputs.names()));
     }
     Ok(())

@@ -34,9 +34,9 @@ fn labelled(label: &str, style: Style, text: impl Display) {
 }
 
 /// `1 sample` or `2 samples`.
-pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
-    let number = number.try_into().unwrap_or(u64::MAX);
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+pub fn count(number: impl Display, noun: &str) -> String {
+    let ending = if number.to_string() == "1" { "" } else { "s" };
+    format!("{number} {noun}{ending}")
 }
 
 /// The first few items, with commas.

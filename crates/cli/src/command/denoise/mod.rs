@@ -44,13 +44,10 @@ fn places() -> Vec<PathBuf> {
         let folders = ["lib", "bin", "Library/bin", ""].into_iter();
         folders.map(|folder| root.join(folder).join(LIBRARY)).find(|file| file.is_file())
     };
-    match variable("RAYSHOAL_OIDN") {
-        Some(chosen) => vec![under(&chosen).unwrap_or(chosen)],
-        // The system looks for the bare name in its usual folders.
-        None => variable("CONDA_PREFIX")
-            .and_then(|it| under(&it))
-            .into_iter()
-            .chain([LIBRARY.into()])
-            .collect(),
+    if let Some(chosen) = variable("RAYSHOAL_OIDN") {
+        return vec![under(&chosen).unwrap_or(chosen)];
     }
+    let in_conda = variable("CONDA_PREFIX").and_then(|root| under(&root));
+    // The system looks for the bare name in its usual folders.
+    in_conda.into_iter().chain([LIBRARY.into()]).collect()
 }

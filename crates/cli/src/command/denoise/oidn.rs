@@ -12,6 +12,7 @@ use rayshoal::film::{Image, Layers};
 
 const DEVICE_TYPE_CPU: c_int = 1;
 const FORMAT_FLOAT3: c_int = 3;
+const PIXEL_BYTES: usize = size_of::<[f32; 4]>();
 
 type Handle = *mut c_void;
 type Name = *const c_char;
@@ -33,8 +34,11 @@ pub struct Denoiser {
     release_filter: unsafe extern "C" fn(Handle),
 }
 
-/// The library's handle is live, or null after an error, which all its functions accept.
-struct Device<'a>(&'a Denoiser, Handle);
+struct Device<'a> {
+    library: &'a Denoiser,
+    /// Live, or null after an error, which all the library's functions accept.
+    handle: Handle,
+}
 
 impl Denoiser {
     pub(super) fn open(path: &Path) -> Result<Self> {
@@ -65,12 +69,12 @@ impl Denoiser {
     fn device(&self) -> Result<Device<'_>> {
         // SAFETY: the handle comes from the library, and the names end in NUL.
         unsafe {
-            let device = Device(self, (self.new_device)(DEVICE_TYPE_CPU));
+            let device = Device { library: self, handle: (self.new_device)(DEVICE_TYPE_CPU) };
             device.check()?;
             let threads = rayon::current_num_threads() as c_int;
-            (self.set_device_int)(device.1, c"numThreads".as_ptr(), threads);
-            (self.set_device_bool)(device.1, c"setAffinity".as_ptr(), false);
-            (self.commit_device)(device.1);
+            (self.set_device_int)(device.handle, c"numThreads".as_ptr(), threads);
+            (self.set_device_bool)(device.handle, c"setAffinity".as_ptr(), false);
+            (self.commit_device)(device.handle);
             device.check()?;
             Ok(device)
         }
@@ -85,7 +89,8 @@ impl Denoiser {
         let (width, height) = (image.width as usize, image.height as usize);
         let is_whole = |image: &Image| image.pixels.len() == width * height;
         ensure!([&image, albedo, normal].into_iter().all(is_whole), "the layers' sizes differ");
-        let (device, color) = (self.device()?, image.pixels.as_mut_ptr());
+        let device = self.device()?;
+        let color = image.pixels.as_mut_ptr();
         let images = [
             (c"color", color),
             (c"albedo", albedo.pixels.as_ptr().cast_mut()),
@@ -95,21 +100,19 @@ impl Denoiser {
         // SAFETY: each buffer holds `width * height` pixels and outlives the filter. The library
         // writes only to "output", which may be one of its inputs, and is done when it returns.
         unsafe {
-            let filter = (self.new_filter)(device.1, c"RT".as_ptr());
+            let filter = (self.new_filter)(device.handle, c"RT".as_ptr());
             device.check()?;
-            let (share, stride) = (self.set_shared_filter_image, size_of::<[f32; 4]>());
             for (name, pixels) in images {
-                let (name, pixels) = (name.as_ptr(), pixels.cast());
-                share(
+                (self.set_shared_filter_image)(
                     filter,
-                    name,
-                    pixels,
+                    name.as_ptr(),
+                    pixels.cast(),
                     FORMAT_FLOAT3,
                     width,
                     height,
                     0,
-                    stride,
-                    stride * width,
+                    PIXEL_BYTES,
+                    PIXEL_BYTES * width,
                 );
             }
             (self.set_filter_bool)(filter, c"hdr".as_ptr(), true);
@@ -128,7 +131,7 @@ impl Device<'_> {
         let mut message = ptr::null();
         // SAFETY: see `Device`. A message ends in NUL, and lasts until the next such call.
         unsafe {
-            match (self.0.get_device_error)(self.1, &mut message) {
+            match (self.library.get_device_error)(self.handle, &mut message) {
                 0 => Ok(()),
                 code if message.is_null() => bail!("Open Image Denoise failed with error {code}"),
                 _ => bail!("Open Image Denoise: {}", CStr::from_ptr(message).to_string_lossy()),
@@ -140,6 +143,6 @@ impl Device<'_> {
 impl Drop for Device<'_> {
     fn drop(&mut self) {
         // SAFETY: see `Device`. Nothing uses the handle after this.
-        unsafe { (self.0.release_device)(self.1) }
+        unsafe { (self.library.release_device)(self.handle) }
     }
 }

@@ -15,19 +15,17 @@ fn replace<T>(value: &mut T, flag: Option<T>) {
 
 impl SceneFlags {
     pub(super) fn change(&self, scene: &mut Description) -> Result<()> {
-        let (before, image) = (scene.integrator, &mut scene.image);
+        let is_path = |integrator| matches!(integrator, Integrator::Path(_));
+        let was_path = is_path(scene.integrator);
         self.camera.change(&mut scene.camera);
         self.integrator.change(&mut scene.integrator)?;
-        match (before, scene.integrator) {
-            (_, after) if after.paints_data() => image.look = Look::RAW,
-            // The one sample that serves the others would leave a path tracer all noise.
-            (
-                Integrator::Whitted(_) | Integrator::Normals | Integrator::Steps,
-                Integrator::Path(_),
-            ) => {
-                image.samples = image.samples.max(ImageSettings::default().samples);
-            }
-            _ => {}
+        let image = &mut scene.image;
+        if scene.integrator.paints_data() {
+            image.look = Look::RAW;
+        }
+        // The one sample that serves the others would leave a path tracer all noise.
+        if is_path(scene.integrator) && !was_path {
+            image.samples = image.samples.max(ImageSettings::default().samples);
         }
         self.look.change(&mut image.look);
         replace(&mut image.samples, self.samples);

@@ -17,7 +17,8 @@ use crate::flags::{SceneFlags, SkyChoice};
 /// No folder goes into it, so a render can move to another one, or to another machine.
 pub fn fingerprint(flags: &SceneFlags, input: &Input, seed: u64) -> Result<Fingerprint> {
     const SCENE: &str = "the scene file's contents";
-    let (scene, mut facts) = (&input.description, Fingerprint::default());
+    let scene = &input.description;
+    let mut facts = Fingerprint::default();
     if flags.example {
         facts.add(SCENE, hash(example()?.as_bytes())?);
     }
@@ -53,9 +54,9 @@ pub fn fingerprint(flags: &SceneFlags, input: &Input, seed: u64) -> Result<Finge
     Ok(facts)
 }
 
-fn hash(mut contents: impl Read) -> io::Result<String> {
+fn hash(contents: impl Read) -> io::Result<String> {
     let mut hasher = Xxh3::new();
-    io::copy(&mut io::BufReader::with_capacity(1 << 16, &mut contents), &mut hasher)?;
+    io::copy(&mut io::BufReader::with_capacity(1 << 16, contents), &mut hasher)?;
     Ok(format!("{:016x}", hasher.digest()))
 }
 
@@ -66,7 +67,9 @@ pub fn describe_camera(camera: &Camera) -> String {
     let mut text = format!("--eye {} --look-at {} --fov {fov}", point(eye), point(look_at));
     if aperture > 0.0 {
         text += &format!(" --aperture {aperture}");
-        text.extend(focus.map(|focus| format!(" --focus {focus}")));
+        if let Some(focus) = focus {
+            text += &format!(" --focus {focus}");
+        }
     }
     text
 }
@@ -76,8 +79,12 @@ pub fn describe_integrator(integrator: &Integrator) -> String {
     match *integrator {
         Integrator::Path(options) => {
             let mut text = String::from("path");
-            text.extend((!options.light_sampling).then_some(" --light-sampling off"));
-            text.extend(options.max_bounces.map(|most| format!(" --max-bounces {most}")));
+            if !options.light_sampling {
+                text += " --light-sampling off";
+            }
+            if let Some(most) = options.max_bounces {
+                text += &format!(" --max-bounces {most}");
+            }
             if let Roulette::MeanBounces(mean) = options.roulette {
                 text += &format!(" --mean-bounces {mean}");
             }

@@ -54,14 +54,15 @@ impl CheckpointFile {
 
     /// When the next one is due, after a write that `took` so long. `None` is never.
     pub fn next_due(&self, took: Duration) -> Option<Instant> {
-        Instant::now().checked_add(self.interval.unwrap_or(INTERVAL.max(took * INTERVAL_IN_WRITES)))
+        let interval = self.interval.unwrap_or(INTERVAL.max(took * INTERVAL_IN_WRITES));
+        Instant::now().checked_add(interval)
     }
 
     /// Writes the outputs of a render that has ended, and its checkpoint if that is worth having.
     pub fn save_with(&self, outputs: &Outputs, render: &Render, timed: bool) -> Result<()> {
-        let (stopped, long) = (!render.record.finished, timed || self.path.exists());
+        let is_long = timed || self.path.exists();
         // An EXR output holds all that a checkpoint does, so a finished render needs no other.
-        let wanted = self.named || stopped || (long && outputs.exr().is_none());
+        let wanted = self.named || !render.record.finished || (is_long && outputs.exr().is_none());
         let checkpoint = || render.save_checkpoint(&self.path);
         if wanted {
             let (saved, kept) = rayon::join(|| outputs.save(render), checkpoint);

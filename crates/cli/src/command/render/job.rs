@@ -30,7 +30,8 @@ pub struct Job {
 
 impl Job {
     pub(super) fn prepare(flags: &RenderFlags, resumed: Option<&Record>) -> Result<Self> {
-        let (started, part) = (Instant::now(), flags.part.unwrap_or(Part::WHOLE));
+        let started = Instant::now();
+        let part = flags.part.unwrap_or(Part::WHOLE);
         let mut input = flags.scene.load()?;
         let asked = samples_asked(flags, resumed, input.description.image.samples);
         let total = asked.unwrap_or(MAX_SAMPLES);
@@ -56,14 +57,13 @@ impl Job {
             samples: asked,
             finished: false,
         };
-        let (seed, level) = (flags.seed, flags.simd.unwrap_or_else(SimdLevel::best));
         Ok(Self {
             scene,
             files: input.files,
             record,
             samples: part.of(total),
-            seed,
-            level,
+            seed: flags.seed,
+            level: flags.simd.unwrap_or_else(SimdLevel::best),
             started,
         })
     }

@@ -45,7 +45,8 @@ impl Progress {
 
 /// From the mean speed so far: the recent speed swings with the part of the picture in work.
 fn time_left(state: &ProgressState, out: &mut dyn Write) {
-    let (done, spent) = (f64::from(state.fraction()), state.elapsed().as_secs_f64());
+    let done = f64::from(state.fraction());
+    let spent = state.elapsed().as_secs_f64();
     _ = match Duration::try_from_secs_f64((spent * (1.0 - done) / done).ceil()) {
         Ok(left) => write!(out, "{}", FormattedDuration(left)),
         Err(_) => write!(out, "--:--:--"),

@@ -113,7 +113,8 @@ impl<'a> Session<'a> {
 
     /// Each pass doubles the samples, so the picture is nearly even wherever it is stopped.
     fn next_pass(&self) -> u32 {
-        let (flags, held) = (self.plan.flags, self.held());
+        let flags = self.plan.flags;
+        let held = self.held();
         let hurried = flags.preview || flags.time.is_some();
         let first = if hurried { 1 } else { FIRST_PASS_PATHS / self.job.pixels() };
         let doubled = held.saturating_add(1).max(first).min(self.job.goal()).next_power_of_two();

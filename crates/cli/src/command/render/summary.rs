@@ -41,8 +41,8 @@ impl Summary {
             messages::warning("the picture is not denoised, as the render was stopped");
         }
 
-        let (seconds, threads) =
-            (job.started.elapsed().as_secs_f64(), rayon::current_num_threads());
+        let seconds = job.started.elapsed().as_secs_f64();
+        let threads = rayon::current_num_threads();
         let rate = paths as f64 / self.rendering.as_secs_f64().max(1e-9);
         plan.note(format!(
             "{}: {}, {seconds:.2} s, {:.1} M paths/s ({}, {})",
