@@ -65,16 +65,18 @@ fn wrong_parts_are_refused() {
 #[cfg(unix)]
 #[test]
 fn the_slurm_script_goes_on_where_a_task_stopped() {
+    use crate::harness::{PIXELS, RAYSHOAL, exits};
+
     let folder = Folder::new();
     let task = |number: &str, flags: &[&str]| {
         let mut script = folder.program("sh");
         script.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scripts/render.sbatch"));
-        script.env("RAYSHOAL", env!("CARGO_BIN_EXE_rayshoal")).env("SLURM_ARRAY_TASK_ID", number);
-        crate::harness::exits(0, script.args(["2", "scene.ron", "--stats"]).args(flags)).stats()
+        script.env("RAYSHOAL", RAYSHOAL).env("SLURM_ARRAY_TASK_ID", number);
+        exits(0, script.args(["2", "scene.ron", "--stats"]).args(flags)).stats()
     };
     task("1", &[]);
     task("2", &["--time", "1ns"]);
-    assert_eq!(task("2", &[])["paths"], 41 * 25 * 7);
+    assert_eq!(task("2", &[])["paths"], PIXELS * 7);
     folder.ok("merge scene.part-1-of-2.exr scene.part-2-of-2.exr -o a.exr");
     assert_same(&folder.image("a.exr"), &folder.render("scene.ron"));
 }

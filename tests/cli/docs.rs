@@ -1,5 +1,7 @@
 //! The manual, held against the command.
 
+use std::collections::BTreeSet;
+
 use crate::harness::Folder;
 
 const TUTORIAL: &str = include_str!("../../docs/tutorial.md");
@@ -19,7 +21,7 @@ fn every_scene_of_the_tutorial_renders_without_a_warning() {
 
 #[test]
 fn the_manual_has_every_flag_and_no_other() {
-    let flags = |text: &str| -> std::collections::BTreeSet<String> {
+    let flags = |text: &str| -> BTreeSet<String> {
         let words = text.split(|c: char| !c.is_ascii_lowercase() && c != '-');
         words
             .filter(|word| word.starts_with("--") && !word.ends_with('-'))

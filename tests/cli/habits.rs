@@ -1,6 +1,6 @@
 //! What any command should do: help, exit codes, pipes, and care for the user's files.
 
-use crate::harness::{Folder, SCENE, assert_has, exits};
+use crate::harness::{Folder, PIXELS, SCENE, assert_has, exits};
 
 #[test]
 fn help_has_examples_and_completions_have_the_flags() {
@@ -28,7 +28,7 @@ fn a_render_in_a_pipe_says_one_plain_line_or_nothing() {
 #[test]
 fn statistics_are_json() {
     let stats = Folder::new().ok("render scene.ron --stats --threads 3 --simd baseline").stats();
-    assert_eq!(stats["paths"], 41 * 25 * 16);
+    assert_eq!(stats["paths"], PIXELS * 16);
     assert_eq!((&stats["threads"], &stats["simd"]), (&3.into(), &"baseline".into()));
     assert!(stats["rays"].as_u64() > stats["paths"].as_u64());
 }

@@ -2,11 +2,14 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Stdio};
 
 use rayshoal::film::{Image, Picture, Pixels};
 use serde_json::Value;
 use tempfile::TempDir;
+
+/// The path of the command.
+pub const RAYSHOAL: &str = env!("CARGO_BIN_EXE_rayshoal");
 
 /// Noisy, with tiles of several sizes. The sphere is in the middle, and the top row is sky.
 pub const SCENE: &str = r#"Scene(
@@ -20,6 +23,11 @@ pub const SCENE: &str = r#"Scene(
         (shape: Sphere(center: (3, 5, 3), radius: 1), material: "lamp"),
     ],
 )"#;
+
+/// How many pixels [`SCENE`] has.
+pub const PIXELS: u64 = 41 * 25;
+/// The index of the one in its middle.
+pub const MIDDLE: usize = 12 * 41 + 20;
 
 /// A textured square that faces +z.
 const MODEL: &str = "mtllib model.mtl\nusemtl wood\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\n\
@@ -90,7 +98,7 @@ impl Folder {
 
     /// The command, with the words of `line`.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = self.program(env!("CARGO_BIN_EXE_rayshoal"));
+        let mut command = self.program(RAYSHOAL);
         command.args(line.split_whitespace());
         command
     }
@@ -114,13 +122,6 @@ impl Folder {
     }
 }
 
-impl From<&Output> for Said {
-    fn from(output: &Output) -> Self {
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { out: text(&output.stdout), err: text(&output.stderr) }
-    }
-}
-
 impl Said {
     pub fn stats(&self) -> Value {
         serde_json::from_str(&self.out).unwrap()
@@ -130,7 +131,8 @@ impl Said {
 #[track_caller]
 pub fn exits(code: i32, command: &mut Command) -> Said {
     let output = command.output().unwrap();
-    let said = Said::from(&output);
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    let said = Said { out: text(&output.stdout), err: text(&output.stderr) };
     assert_eq!(output.status.code(), Some(code), "{command:?}\n{}", said.err);
     said
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::harness::{Folder, assert_has, assert_same, exits};
+use crate::harness::{Folder, MIDDLE, assert_has, assert_same, exits};
 
 /// Every channel of an EXR.
 fn channels(folder: &Folder, name: &str) -> BTreeMap<String, Vec<f32>> {
@@ -31,7 +31,7 @@ fn layers_lie_beside_the_raw_picture_and_survive_a_merge() {
     ];
     assert!(layers.keys().eq(expected.map(|(name, _)| name)));
     for (name, value) in expected {
-        assert!((layers[name][12 * 41 + 20] - value).abs() < 0.01, "{name}");
+        assert!((layers[name][MIDDLE] - value).abs() < 0.01, "{name}");
     }
 
     folder.ok("render scene.ron --part 1/2 -o 1.exr");

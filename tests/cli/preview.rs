@@ -4,9 +4,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 
 use crate::harness::{Folder, assert_has};
-use crate::running::{Running, wait_until};
-
-const SIGTERM: i32 = 15;
+use crate::running::{Running, SIGTERM, wait_until};
 
 #[test]
 fn with_no_display_it_says_so_and_renders_on() {
@@ -19,8 +17,11 @@ fn with_no_display_it_says_so_and_renders_on() {
 fn middle_of_screen(folder: &Folder) -> [u8; 3] {
     let file = folder.bytes("Xvfb_screen0");
     let field = |index: usize| u32::from_be_bytes(file.as_chunks().0[index]) as usize;
-    let (header, width, height, row, colors) = (field(0), field(4), field(5), field(12), field(19));
-    let pixel = &file[header + 12 * colors + height / 2 * row + width / 2 * 4..];
+    let (width, height) = (field(4), field(5));
+    let row_bytes = field(12);
+    // After the header and the colour map.
+    let first_pixel = field(0) + 12 * field(19);
+    let pixel = &file[first_pixel + height / 2 * row_bytes + width / 2 * 4..];
     [pixel[2], pixel[1], pixel[0]]
 }
 

@@ -1,6 +1,8 @@
 //! Going on from a checkpoint, and refusing to.
 
-use crate::harness::{Folder, SCENE, assert_has, assert_same};
+use rayshoal::film::Record;
+
+use crate::harness::{Folder, PIXELS, SCENE, assert_has, assert_same, exits};
 
 #[test]
 fn a_finished_render_goes_on_to_more_samples() {
@@ -8,7 +10,7 @@ fn a_finished_render_goes_on_to_more_samples() {
     for (flags, store) in [("", "-o a.exr"), ("--transparent", "-o b.png --checkpoint c.exr")] {
         folder.ok(&format!("render scene.ron {flags} {store} -s 5"));
         let resume = format!("render scene.ron {flags} {store} -o d.exr -s 300 --resume --stats");
-        assert_eq!(folder.ok(&resume).stats()["paths"], 41 * 25 * 295);
+        assert_eq!(folder.ok(&resume).stats()["paths"], PIXELS * 295);
         assert_same(&folder.image("d.exr"), &folder.render(&format!("scene.ron {flags} -s 300")));
     }
 }
@@ -20,7 +22,7 @@ fn time_alone_lifts_the_limit_on_samples_and_leaves_no_pixel_empty() {
     assert_eq!((&stats["samples"], &stats["finished"]), (&1.into(), &true.into()));
     let checkpoint = folder.image("scene.checkpoint.exr");
     assert_same(&checkpoint, &folder.render("scene.ron --size 200x100 -s 1"));
-    let record = rayshoal::film::Record::read(&folder.path("scene.checkpoint.exr")).unwrap();
+    let record = Record::read(&folder.path("scene.checkpoint.exr")).unwrap();
     assert_eq!(record.samples, None);
     // Whichever limit comes first.
     assert_eq!(folder.ok("render scene.ron --time 1000y -s 3 --stats").stats()["samples"], 3);
@@ -49,7 +51,7 @@ fn a_plain_rerun_spares_an_unfinished_checkpoint() {
     assert!(!folder.has("a.checkpoint.exr"));
     stop_early();
     let restarted = folder.ok("render scene.ron -o a.exr --restart --stats");
-    assert_eq!(restarted.stats()["paths"], 41 * 25 * 16);
+    assert_eq!(restarted.stats()["paths"], PIXELS * 16);
 }
 
 #[test]
@@ -87,7 +89,7 @@ fn a_render_may_move_but_its_textures_may_not_change() {
     }
     here.ok("render model.obj --size 8x8 -s 2 -o a.exr");
     let mut moved = here.command("render --size 8x8 -s 4 -o a.exr --resume");
-    assert_has(&crate::harness::exits(0, moved.arg(there.path("model.obj"))).err, "Resuming");
+    assert_has(&exits(0, moved.arg(there.path("model.obj"))).err, "Resuming");
     here.paint("木 é.png", [0.4; 3]);
     here.refuses(1, "render model.obj --size 8x8 -o a.exr --resume", "木 é.png's contents");
 }

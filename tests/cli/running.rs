@@ -1,11 +1,13 @@
 //! Processes that run while a test looks on.
 
-use std::io::Read;
+use std::io::read_to_string;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command};
 use std::time::Duration;
 
-use crate::harness::Said;
+pub const SIGINT: i32 = 2;
+pub const SIGKILL: i32 = 9;
+pub const SIGTERM: i32 = 15;
 
 /// A process that ends with its test, however that goes.
 pub struct Running(pub Child);
@@ -20,22 +22,19 @@ impl Running {
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
-    /// Sends a signal, of which the process must die.
-    pub fn end_by(mut self, signal: i32) -> Said {
+    /// Sends a signal, of which the process must die. Gives its standard error, if that is a pipe.
+    pub fn end_by(mut self, signal: i32) -> String {
         self.signal(signal);
-        let mut said = Said { out: String::new(), err: String::new() };
-        self.0.stdout.take().unwrap().read_to_string(&mut said.out).unwrap();
-        if let Some(mut pipe) = self.0.stderr.take() {
-            pipe.read_to_string(&mut said.err).unwrap();
-        }
-        assert_eq!(self.0.wait().unwrap().signal(), Some(signal), "{}", said.err);
+        let said = self.0.stderr.take().map_or(String::new(), |pipe| read_to_string(pipe).unwrap());
+        assert_eq!(self.0.wait().unwrap().signal(), Some(signal), "{said}");
         said
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        _ = (self.0.kill(), self.0.wait());
+        _ = self.0.kill();
+        _ = self.0.wait();
     }
 }
 

@@ -4,7 +4,7 @@ use rayshoal::integrators::Renderer;
 use rayshoal::math::lanes::SimdLevel;
 use rayshoal::scene::{Scene, read};
 
-use crate::harness::{Folder, SCENE, assert_has, assert_same};
+use crate::harness::{Folder, MIDDLE, SCENE, assert_has, assert_same};
 
 const POV: &str = "camera { location <0, 0, 6> look_at <0, 0, 0> }
 light_source { <0, 0, 100> color rgb 1 }
@@ -28,6 +28,11 @@ fn the_command_gives_the_pixels_of_the_library_on_any_number_of_threads() {
 #[test]
 fn each_flag_does_what_its_field_does() {
     let folder = Folder::new();
+    let levels = |words: &str| {
+        folder.ok(&format!("render {words} -o a.png"));
+        folder.levels("a.png")
+    };
+    let plain = levels("scene.ron");
     let integrator = |text: &str| format!("integrator: {text}, sky:");
     for (flags, old, new) in [
         ("--eye -1,2,4", "eye: (0, 1, 5)", "eye: (-1, 2, 4)".into()),
@@ -53,11 +58,8 @@ fn each_flag_does_what_its_field_does() {
         ),
     ] {
         folder.write("edited.ron", SCENE.replace(old, &new));
-        let [plain, flagged, edited] = ["scene.ron", &format!("scene.ron {flags}"), "edited.ron"]
-            .map(|words| {
-                (folder.ok(&format!("render {words} -o a.png")), folder.levels("a.png")).1
-            });
-        assert!(flagged == edited && flagged != plain, "{flags}");
+        let flagged = levels(&format!("scene.ron {flags}"));
+        assert!(flagged == levels("edited.ron") && flagged != plain, "{flags}");
     }
 }
 
@@ -72,7 +74,7 @@ fn orbits_go_right_and_up_and_normals_have_no_gamma() {
         ("0,90", [128, 255, 128]),
     ] {
         folder.ok(&format!("render scene.ron --integrator normals -s 1 --orbit {orbit}"));
-        let middle = folder.levels("scene.png")[12 * 41 + 20];
+        let middle = folder.levels("scene.png")[MIDDLE];
         assert!(middle.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 1), "{middle:?}");
     }
 }

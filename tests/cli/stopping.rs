@@ -2,12 +2,9 @@
 
 use rayshoal::film::{Record, Render};
 
-use crate::harness::{Folder, assert_has, assert_same, exits};
-use crate::running::{Running, wait_until};
+use crate::harness::{Folder, PIXELS, RAYSHOAL, assert_has, assert_same, exits};
+use crate::running::{Running, SIGINT, SIGKILL, SIGTERM, wait_until};
 
-const SIGINT: i32 = 2;
-const SIGKILL: i32 = 9;
-const SIGTERM: i32 = 15;
 const ENDLESS: &str = "render scene.ron -s 1000000000 -o a.exr -o a.png";
 
 /// Goes on a little from the checkpoint, which must give the picture of an unbroken render.
@@ -17,7 +14,7 @@ fn assert_resumes(folder: &Folder) {
     saved.add_file(&path).unwrap();
     let samples = saved.film.samples().end() + 3;
     let resumed = folder.ok(&format!("render scene.ron -s {samples} -o a.exr --resume --stats"));
-    let remaining = 41 * 25 * u64::from(samples) - saved.film.total_samples();
+    let remaining = PIXELS * u64::from(samples) - saved.film.total_samples();
     assert_eq!(resumed.stats()["paths"], remaining);
     assert_same(&folder.image("a.exr"), &folder.render(&format!("scene.ron -s {samples}")));
 }
@@ -28,7 +25,7 @@ fn a_signal_writes_the_picture_so_far_and_a_checkpoint() {
         let folder = Folder::new();
         let render = Running::start(&mut folder.command(&format!("{ENDLESS} --save-every 600")));
         wait_until(|| folder.has("a.png"));
-        assert_has(&render.end_by(signal).err, "Stopped early");
+        assert_has(&render.end_by(signal), "Stopped early");
         let picture = folder.image("a.exr");
         assert_eq!(picture, folder.image("a.checkpoint.exr"));
         assert_eq!(picture.pixel(0, 0), [0.25, 0.25, 0.25, 1.0]);
@@ -59,15 +56,10 @@ fn a_full_disk_leaves_the_last_good_files() {
     let files = || std::fs::read_dir(folder.path("")).unwrap().count();
     let before = (contents(), files());
     // Writes fail after one block, as they do when a disk fills.
+    let limit = r#"trap "" XFSZ; ulimit -f 1; exec "$0" "$@""#;
+    let line = "render scene.ron --resume -o a.exr -o a.png --checkpoint-every 1ns --time 1h";
     let mut cramped = folder.program("sh");
-    cramped.args([
-        "-c",
-        r#"trap "" XFSZ; ulimit -f 1; exec "$0" "$@""#,
-        env!("CARGO_BIN_EXE_rayshoal"),
-    ]);
-    cramped.args(
-        "render scene.ron --resume -o a.exr -o a.png --checkpoint-every 1ns --time 1h".split(' '),
-    );
+    cramped.args(["-c", limit, RAYSHOAL]).args(line.split(' '));
     let said = exits(1, &mut cramped);
     for words in ["the render goes on", "error: cannot write a.exr", "error: cannot write a.png"] {
         assert_has(&said.err, words);
