@@ -1,15 +1,14 @@
 //! Sets up the race against Mitsuba 3 and Cycles, which the scripts in `compare/` then run.
 
-use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, exit};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use rayshoal_math::lanes::SimdLevel;
 
 use crate::in_workspace;
-use crate::install::{cargo, output_of};
+use crate::process::{build_rayshoal, hand_over, output_of};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -56,16 +55,12 @@ pub fn run(options: Options) -> Result<()> {
     hand_over(&mut race)
 }
 
-fn build_rayshoal() -> Result<PathBuf> {
-    output_of(&mut cargo_release("build", "crates/cli", "target"))?;
-    Ok(in_workspace(format!("target/release/rayshoal{EXE_SUFFIX}")))
-}
-
 /// The Python of a virtual environment with the peers, made anew when their pins have changed.
 fn install_peers() -> Result<PathBuf> {
     let venv = in_workspace("target/compare-venv");
     let python = venv.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
-    let (wanted, installed) = (in_workspace("compare/requirements.txt"), venv.join("installed"));
+    let wanted = in_workspace("compare/requirements.txt");
+    let installed = venv.join("installed");
     let pins = fs::read(&wanted)?;
     if !fs::read(&installed).is_ok_and(|old_pins| old_pins == pins) {
         eprintln!("Installing the peers in {}", venv.display());
@@ -76,20 +71,4 @@ fn install_peers() -> Result<PathBuf> {
         fs::write(installed, pins)?;
     }
     Ok(python)
-}
-
-/// A release `cargo VERB` on the package in a folder. It runs where the user is, so that relative
-/// paths keep their meaning.
-pub fn cargo_release(verb: &str, package: &str, target: &str) -> Command {
-    let mut command = cargo([verb, "--release", "--manifest-path"]);
-    command.arg(in_workspace(package).join("Cargo.toml"));
-    command.arg("--target-dir").arg(in_workspace(target)).current_dir(".");
-    command
-}
-
-/// Runs a task's last command, and exits as it does.
-pub fn hand_over(command: &mut Command) -> Result<()> {
-    let name = command.get_program().display().to_string();
-    let status = command.status().context(format!("cannot run {name}"))?;
-    exit(status.code().context(format!("{name} failed: {status}"))?)
 }

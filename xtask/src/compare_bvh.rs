@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use anyhow::Result;
 
-use crate::compare::{cargo_release, hand_over};
+use crate::process::{cargo_release, hand_over};
 
 #[derive(clap::Args)]
 #[command(disable_help_flag = true)]

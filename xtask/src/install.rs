@@ -1,20 +1,22 @@
 //! Installs the command as users will, and renders with it outside the checkout.
 
 use std::env::consts::EXE_SUFFIX;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::{env, fs};
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use rayshoal_film::Image;
 use tempfile::TempDir;
 
 use crate::in_workspace;
+use crate::process::{cargo, output_of};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub fn run() -> Result<()> {
-    let (folder, target) = (TempDir::new()?, in_workspace("target/install"));
+    let folder = TempDir::new()?;
+    let target = in_workspace("target/install");
     let install = |name: &str, source: &mut Command| -> Result<PathBuf> {
         let root = folder.path().join(name);
         // Outside the checkout, so that none of its Cargo settings apply.
@@ -47,8 +49,9 @@ pub fn run() -> Result<()> {
 /// Unpacks the packages, and has them stand in for the registry's.
 fn from_packages(packages: &Path, folder: &Path) -> Result<Command> {
     let mut install = cargo(["install", "--path", &format!("rayshoal-{VERSION}")]);
+    let suffix = format!("-{VERSION}.crate");
     for entry in fs::read_dir(packages)? {
-        let (file, suffix) = (entry?.path(), format!("-{VERSION}.crate"));
+        let file = entry?.path();
         let name = file.file_name().and_then(|name| name.to_str()?.strip_suffix(&suffix));
         let Some(name) = name.filter(|name| name.starts_with("rayshoal")) else { continue };
         output_of(Command::new("tar").arg("-xzf").arg(&file).current_dir(folder))?;
@@ -57,19 +60,4 @@ fn from_packages(packages: &Path, folder: &Path) -> Result<Command> {
         }
     }
     Ok(install)
-}
-
-/// The Cargo that runs this task, in the workspace.
-pub fn cargo<'a>(arguments: impl IntoIterator<Item = &'a str>) -> Command {
-    let mut command = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    command.args(arguments).current_dir(in_workspace(""));
-    command
-}
-
-/// Runs a command that must succeed. Its messages pass through.
-pub fn output_of(command: &mut Command) -> Result<String> {
-    let name = command.get_program().display().to_string();
-    let output = command.stderr(Stdio::inherit()).output().context(format!("cannot run {name}"))?;
-    ensure!(output.status.success(), "{name} failed: {}", output.status);
-    Ok(String::from_utf8_lossy(&output.stdout).trim().into())
 }

@@ -5,6 +5,7 @@ mod compare_bvh;
 mod gallery;
 mod install;
 mod meshes;
+mod process;
 mod raster;
 mod report;
 mod shot;

@@ -48,7 +48,8 @@ pub fn save_sheet(path: &Path, width: usize, rows: &[&[&Raster]]) -> Result<()> 
     for row in rows {
         let room = width - gutter * (row.len() + 1);
         let scale = room as f32 / row.iter().map(|raster| raster.aspect()).sum::<f32>();
-        let (top, height) = (pixels.len() / width, scale.round() as usize);
+        let top = pixels.len() / width;
+        let height = scale.round() as usize;
         pixels.resize((top + height + gutter) * width, PAPER);
         let mut edge = gutter as f32;
         for raster in *row {

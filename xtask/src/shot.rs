@@ -98,7 +98,8 @@ impl<'a> Exposure<'a> {
     /// Writes the picture so far as `NAME.png` and `NAME.exr`, and says so.
     pub fn save(&self, studio: &Studio, name: &str) -> Result<Shot> {
         let Self { scene, samples, seconds, .. } = *self;
-        let (image, settings) = (self.film.image(), ImageSettings { samples, ..scene.image });
+        let image = self.film.image();
+        let settings = ImageSettings { samples, ..scene.image };
         for extension in ["png", "exr"] {
             image.save(&studio.folder.join(format!("{name}.{extension}")), settings.look, false)?;
         }

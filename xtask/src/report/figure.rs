@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rayshoal_scene::description::{Integrator, Roulette};
+use rayshoal_scene::description::{ImageSettings, Integrator, Roulette};
 
 use crate::raster::Raster;
 use crate::shot::Shot;
@@ -36,7 +36,7 @@ impl Panel {
 
     fn settings(&self) -> String {
         let Shot { settings, integrator, seconds, .. } = &self.shot;
-        let (width, height, samples) = (settings.width, settings.height, settings.samples);
+        let ImageSettings { width, height, samples, .. } = settings;
         let method = describe(integrator);
         format!("{method} · {width} × {height} · {samples} samples a pixel · {seconds:.2} s")
     }

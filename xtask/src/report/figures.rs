@@ -140,7 +140,8 @@ fn light_sampling(studio: &Studio) -> Result<Figure> {
 }
 
 fn measured(label: &str, shot: &Shot, [rms, relative]: [String; 2]) -> Vec<String> {
-    let (samples, seconds) = (shot.settings.samples.to_string(), format!("{:.2}", shot.seconds));
+    let samples = shot.settings.samples.to_string();
+    let seconds = format!("{:.2}", shot.seconds);
     let mean = format!("{:.4}", mean_radiance(&shot.image));
     vec![label.into(), samples, seconds, mean, rms, relative]
 }

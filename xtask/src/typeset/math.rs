@@ -25,7 +25,9 @@ struct Atom(f32, Frame, f32);
 impl Parser<'_> {
     /// Reads up to a closing brace or the end.
     fn list(&mut self, style: Style) -> Frame {
-        let (mut list, mut owed) = (Frame::default(), None);
+        let mut list = Frame::default();
+        // The space that the last atom wants after it.
+        let mut owed = None;
         while let Some(Atom(before, mut nucleus, after)) = self.atom(style) {
             self.attach_scripts(&mut nucleus, style);
             list.append(owed.map_or(0.0, |owed| before.max(owed)) * style.size, nucleus);
@@ -87,7 +89,8 @@ impl Parser<'_> {
 
 fn fraction(numerator: Frame, denominator: Frame, style: Style) -> Frame {
     let width = numerator.width.max(denominator.width) + 0.3 * style.size;
-    let (axis, clearance) = (-AXIS * style.size, 0.15 * style.size);
+    let axis = -AXIS * style.size;
+    let clearance = 0.15 * style.size;
     let mut fraction = Frame::default();
     fraction.place([0.0, axis - clearance - numerator.descent], numerator.centred(width));
     fraction.place([0.0, axis + 0.25], Frame::rule(width, 0.5));

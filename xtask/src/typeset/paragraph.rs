@@ -12,7 +12,8 @@ const SHRINK: f32 = 0.2;
 
 /// Sets `markup` in lines of this width. The frame's baseline is that of the first line.
 pub fn paragraph(markup: &str, style: Style, width: f32) -> Frame {
-    let (words, space) = (words(markup, style), style.width(" "));
+    let words = words(markup, style);
+    let space = style.width(" ");
     let mut paragraph = Frame::default();
     for (number, range) in break_lines(&words, space, width).into_iter().enumerate() {
         let filling = gap_that_fills(&words[range.clone()], width);
@@ -29,7 +30,8 @@ pub fn paragraph(markup: &str, style: Style, width: f32) -> Frame {
 /// The pieces between which a line may break. A formula is never broken.
 fn words(markup: &str, plain: Style) -> Vec<Frame> {
     let (mut words, mut word) = (Vec::new(), Frame::default());
-    let (mut style, mut rest) = (plain, markup);
+    let mut style = plain;
+    let mut rest = markup;
     let toggled = |style: Style, font| if style.font == font { plain } else { plain.in_font(font) };
     loop {
         let end = rest.find([' ', '\n', '*', '`', '$']).unwrap_or(rest.len());

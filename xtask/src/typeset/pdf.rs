@@ -108,7 +108,8 @@ impl Writer {
         if let Some(index) = self.pictures.iter().position(|old| Rc::ptr_eq(&old.raster, raster)) {
             return &self.pictures[index];
         }
-        let ([id], width) = (self.ids(), raster.width as i32);
+        let [id] = self.ids();
+        let width = raster.width as i32;
         let data = deflate(&differences(raster));
         let mut image = self.pdf.image_xobject(id, &data);
         image.width(width).height(raster.height as i32).bits_per_component(8).interpolate(true);
@@ -122,7 +123,8 @@ impl Writer {
 
     fn font(&mut self, font: Font) -> Ref {
         let [composite, glyphs, descriptor, file, to_unicode] = self.ids();
-        let (name, face) = (Name(font.name().as_bytes()), font.face());
+        let name = Name(font.name().as_bytes());
+        let face = font.face();
         self.pdf
             .type0_font(composite)
             .base_font(name)

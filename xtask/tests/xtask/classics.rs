@@ -1,3 +1,5 @@
+//! The scenes of the classic tracers, against what their originals show.
+
 use std::path::{Path, PathBuf};
 
 use rayshoal_film::Image;

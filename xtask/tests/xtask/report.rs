@@ -1,3 +1,5 @@
+//! The draft report: its files, and what its pictures are meant to show.
+
 use std::collections::HashSet;
 use std::path::Path;
 

@@ -29,7 +29,8 @@ pub fn albedo_table() -> Block {
 /// With `F = 1`, the unrepaired weight is 1 for a ray above the surface and 0 for any other.
 fn albedos(exponent: f32, degrees: f32) -> [f64; 2] {
     let (sin, cos) = degrees.to_radians().sin_cos();
-    let (metal, wo) = (metal(1.0, exponent), Vector::new(sin, 0.0, cos));
+    let metal = metal(1.0, exponent);
+    let wo = Vector::new(sin, 0.0, cos);
     [
         mean_over_samples(&metal, wo, |sample| f64::from(sample.wi.z[0] > 0.0)),
         mean_over_samples(&metal, wo, |sample| sample.weight.r[0].into()),
