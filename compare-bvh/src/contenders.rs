@@ -6,10 +6,10 @@ use obvhs::cwbvh::CwBvh;
 use obvhs::ray::RayHit;
 use obvhs::rt_triangle::RtTriangle;
 use obvhs::triangle::Triangle;
-use rayshoal_geometry::{Ray, World};
+use rayshoal_geometry::{Hit, Ray, World};
 
+use crate::query::{Outcome, Query};
 use crate::workloads::Triangles;
-use crate::{Outcome, Query};
 
 /// Times `work` on answers that are already in memory, as Embree's are.
 fn timed<T: Clone>(
@@ -32,25 +32,40 @@ fn each<T>(rays: &[Ray], trace: impl Fn(&Ray) -> T) -> impl FnOnce(&mut [T]) {
     move |answers| rays.iter().zip(answers).for_each(|(ray, answer)| *answer = trace(ray))
 }
 
-pub fn rayshoal(world: &World, rays: &[Ray], query: Query, in_batch: bool) -> Outcome {
-    let (distance, blocked) = (
-        |hit: Option<rayshoal_geometry::Hit>| Some(hit?.distance),
-        |blocked: bool| blocked.then_some(0.0),
-    );
-    match (query, in_batch) {
-        (Query::Shadow, true) => {
-            timed(rays.len(), false, |all| world.occluded_batch(rays, all), blocked)
+fn hit_distance(hit: Option<Hit>) -> Option<f32> {
+    hit.map(|hit| hit.distance)
+}
+
+fn shadow_distance(occluded: bool) -> Option<f32> {
+    occluded.then_some(0.0)
+}
+
+/// rayshoal, with all the rays in one call.
+pub fn in_batch(world: &World, rays: &[Ray], query: Query) -> Outcome {
+    match query {
+        Query::Shadow => {
+            timed(rays.len(), false, |all| world.occluded_batch(rays, all), shadow_distance)
         }
-        (Query::Shadow, false) => {
-            timed(rays.len(), false, each(rays, |ray| world.occluded(ray)), blocked)
-        }
-        (_, true) => timed(rays.len(), None, |all| world.intersect_batch(rays, all), distance),
-        (_, false) => timed(rays.len(), None, each(rays, |ray| world.intersect(ray)), distance),
+        _ => timed(rays.len(), None, |all| world.intersect_batch(rays, all), hit_distance),
     }
 }
 
-/// obvhs's compressed wide tree, with the triangles in its order.
-pub struct Obvhs(CwBvh, Vec<RtTriangle>);
+/// rayshoal, with a call for each ray.
+pub fn singly(world: &World, rays: &[Ray], query: Query) -> Outcome {
+    match query {
+        Query::Shadow => {
+            timed(rays.len(), false, each(rays, |ray| world.occluded(ray)), shadow_distance)
+        }
+        _ => timed(rays.len(), None, each(rays, |ray| world.intersect(ray)), hit_distance),
+    }
+}
+
+/// obvhs's compressed wide tree.
+pub struct Obvhs {
+    tree: CwBvh,
+    /// In the tree's order.
+    triangles: Vec<RtTriangle>,
+}
 
 impl Obvhs {
     pub fn new(triangles: &Triangles) -> Self {
@@ -63,9 +78,9 @@ impl Obvhs {
             obvhs::BvhBuildParams::medium_build(),
             &mut Default::default(),
         );
-        let ordered =
+        let triangles =
             tree.primitive_indices.iter().map(|&i| RtTriangle::from(&all[i as usize])).collect();
-        Self(tree, ordered)
+        Self { tree, triangles }
     }
 
     pub fn trace(&self, rays: &[Ray], query: Query) -> Outcome {
@@ -76,10 +91,11 @@ impl Obvhs {
                 ray.min_distance,
                 ray.max_distance,
             );
-            let (test, mut hit) = (|ray: &_, id: usize| self.1[id].intersect(ray), RayHit::none());
+            let test = |ray: &_, id: usize| self.triangles[id].intersect(ray);
+            let mut hit = RayHit::none();
             match query {
-                Query::Shadow => (!self.0.ray_traverse_miss(ray, test)).then_some(0.0),
-                _ => self.0.ray_traverse(ray, &mut hit, test).then_some(hit.t),
+                Query::Shadow => shadow_distance(!self.tree.ray_traverse_miss(ray, test)),
+                _ => self.tree.ray_traverse(ray, &mut hit, test).then_some(hit.t),
             }
         };
         timed(rays.len(), None, each(rays, trace), |distance| distance)

@@ -3,13 +3,14 @@
 use std::ffi::{CString, c_char, c_void};
 use std::mem::ManuallyDrop;
 use std::path::Path;
-use std::time::Instant;
+use std::ptr;
+use std::time::{Duration, Instant};
 
 use libloading::Library;
 use rayshoal_geometry::Ray;
 
+use crate::query::{Outcome, Query};
 use crate::workloads::Triangles;
-use crate::{Outcome, Query};
 
 type Handle = *mut c_void;
 type TraceOne = unsafe extern "C" fn(Handle, *mut c_void, *const Arguments);
@@ -29,6 +30,15 @@ struct Arguments {
     unused: [usize; 4],
 }
 
+impl Arguments {
+    fn new(query: Query) -> Self {
+        const COHERENT: u32 = 1 << 16;
+        let flags = if query == Query::Camera { COHERENT } else { 0 };
+        Self { flags, features: u32::MAX, unused: [0; 4] }
+    }
+}
+
+/// Which lanes of a packet hold a ray.
 #[repr(C, align(64))]
 struct Valid([i32; 16]);
 
@@ -41,17 +51,17 @@ struct Record<const N: usize>([[f32; N]; 21]);
 #[repr(C, align(64))]
 struct Packet(Record<16>);
 
+/// The field `tfar`, in which Embree answers.
 const FAR: usize = 8;
 
 impl<const N: usize> Record<N> {
     fn new(rays: &[Ray]) -> Self {
+        // The mask that every mesh passes, and also the id of no hit.
         let ones = f32::from_bits(u32::MAX);
         let mut record = Self([[ones; N]; 21]);
-        for (
-            lane,
-            &Ray { origin: [x, y, z], direction: [dx, dy, dz], min_distance, max_distance },
-        ) in rays.iter().enumerate()
-        {
+        for (lane, ray) in rays.iter().enumerate() {
+            let Ray { origin: [x, y, z], direction: [dx, dy, dz], min_distance, max_distance } =
+                *ray;
             let fields = [x, y, z, min_distance, dx, dy, dz, 0.0, max_distance, ones, 0.0, 0.0];
             record.0.iter_mut().zip(fields).for_each(|(field, value)| field[lane] = value);
         }
@@ -79,7 +89,7 @@ impl Device {
         // SAFETY: the user vouches that this file is Embree.
         let library = unsafe { Library::new(&path) }
             .map_err(|cause| format!("{}: {cause}", path.display()))?;
-        let mut device = Self { library: ManuallyDrop::new(library), handle: std::ptr::null_mut() };
+        let mut device = Self { library: ManuallyDrop::new(library), handle: ptr::null_mut() };
         let config = CString::new(config).map_err(|cause| cause.to_string())?;
         // SAFETY: the signature is that of Embree 4's header.
         device.handle =
@@ -97,8 +107,15 @@ impl Device {
 
     /// The scene, and the seconds that its tree took.
     pub fn build(&self, triangles: &Triangles, quality: Quality) -> (Scene<'_>, f64) {
-        const VERTICES: (u32, u32) = (1, 0x9003);
-        const INDICES: (u32, u32) = (0, 0x5003);
+        const VERTEX_BUFFER: u32 = 1;
+        const INDEX_BUFFER: u32 = 0;
+        const FLOAT3: u32 = 0x9003;
+        const UINT3: u32 = 0x5003;
+        let Triangles { positions, indices } = triangles;
+        let buffers = [
+            (VERTEX_BUFFER, FLOAT3, positions.as_ptr().cast::<u8>(), positions.len()),
+            (INDEX_BUFFER, UINT3, indices.as_ptr().cast(), indices.len()),
+        ];
         // SAFETY: the signatures are those of Embree 4's header, and each buffer is filled with
         // the number of 12-byte items that it was made for.
         unsafe {
@@ -107,13 +124,11 @@ impl Device {
                 handle: call!(self, rtcNewScene(self.handle => Handle) -> Handle),
             };
             let mesh = call!(self, rtcNewGeometry(self.handle => Handle, 0 => u32) -> Handle);
-            let positions =
-                (VERTICES, triangles.positions.as_ptr().cast::<u8>(), triangles.positions.len());
-            for ((kind, format), items, count) in
-                [positions, (INDICES, triangles.indices.as_ptr().cast(), triangles.indices.len())]
-            {
-                call!(self, rtcSetNewGeometryBuffer(mesh => Handle, kind => u32, 0 => u32, format => u32, 12 => usize, count => usize) -> *mut u8)
-                    .copy_from_nonoverlapping(items, 12 * count);
+            for (kind, format, items, count) in buffers {
+                let buffer = call!(self, rtcSetNewGeometryBuffer(
+                    mesh => Handle, kind => u32, 0 => u32, format => u32, 12 => usize, count => usize
+                ) -> *mut u8);
+                buffer.copy_from_nonoverlapping(items, 12 * count);
             }
             call!(self, rtcSetSceneBuildQuality(scene.handle => Handle, quality as u32 => u32));
             call!(self, rtcCommitGeometry(mesh => Handle));
@@ -138,49 +153,44 @@ pub struct Scene<'a> {
     handle: Handle,
 }
 
+/// Putting rays in Embree's layout is not timed.
 impl Scene<'_> {
-    /// Traces a multiple of 16 rays. Putting them in Embree's layout is not timed.
-    pub fn trace(&self, rays: &[Ray], query: Query, in_sixteens: bool) -> Outcome {
-        let arguments = Arguments {
-            flags: u32::from(query == Query::Camera) << 16,
-            features: u32::MAX,
-            unused: [0; 4],
-        };
-        let name = if query == Query::Shadow { "rtcOccluded" } else { "rtcIntersect" };
-        let (seconds, far): (_, Vec<f32>) = if in_sixteens {
-            let mut packets: Vec<_> =
-                rays.chunks(16).map(|rays| Packet(Record::new(rays))).collect();
-            // SAFETY: the signature and the layouts are those of Embree 4's header.
-            let trace = unsafe { self.device.symbol::<TraceSixteen>(&format!("{name}16")) };
-            let start = Instant::now();
-            for packet in &mut packets {
-                // SAFETY: as above.
-                unsafe {
-                    trace(
-                        &Valid([-1; 16]),
-                        self.handle,
-                        std::ptr::from_mut(packet).cast(),
-                        &arguments,
-                    )
-                };
-            }
-            (start.elapsed(), packets.iter().flat_map(|packet| packet.0.0[FAR]).collect())
-        } else {
-            let mut records: Vec<_> = rays.chunks(1).map(Record::<1>::new).collect();
-            // SAFETY: the signature and the layouts are those of Embree 4's header.
-            let trace = unsafe { self.device.symbol::<TraceOne>(&format!("{name}1")) };
-            let start = Instant::now();
-            for record in &mut records {
-                // SAFETY: as above.
-                unsafe { trace(self.handle, std::ptr::from_mut(record).cast(), &arguments) };
-            }
-            (start.elapsed(), records.iter().map(|record| record.0[FAR][0]).collect())
-        };
-        // An occluded ray's far end is set to minus infinity.
-        let distances =
-            rays.iter().zip(far).map(|(ray, far)| (far < ray.max_distance).then_some(far.max(0.0)));
-        Outcome { seconds: seconds.as_secs_f64(), distances: distances.collect() }
+    pub fn trace_singly(&self, rays: &[Ray], query: Query) -> Outcome {
+        let name = if query == Query::Shadow { "rtcOccluded1" } else { "rtcIntersect1" };
+        // SAFETY: the signature is that of Embree 4's header.
+        let trace = unsafe { self.device.symbol::<TraceOne>(name) };
+        let arguments = Arguments::new(query);
+        let mut records: Vec<_> = rays.chunks(1).map(Record::<1>::new).collect();
+        let start = Instant::now();
+        for record in &mut records {
+            // SAFETY: the layouts are those of Embree 4's header.
+            unsafe { trace(self.handle, ptr::from_mut(record).cast(), &arguments) };
+        }
+        outcome(start.elapsed(), rays, records.iter().map(|record| record.0[FAR][0]))
     }
+
+    /// Takes a multiple of 16 rays.
+    pub fn trace_in_sixteens(&self, rays: &[Ray], query: Query) -> Outcome {
+        const ALL: Valid = Valid([-1; 16]);
+        let name = if query == Query::Shadow { "rtcOccluded16" } else { "rtcIntersect16" };
+        // SAFETY: the signature is that of Embree 4's header.
+        let trace = unsafe { self.device.symbol::<TraceSixteen>(name) };
+        let arguments = Arguments::new(query);
+        let mut packets: Vec<_> = rays.chunks(16).map(|rays| Packet(Record::new(rays))).collect();
+        let start = Instant::now();
+        for packet in &mut packets {
+            // SAFETY: the layouts are those of Embree 4's header.
+            unsafe { trace(&ALL, self.handle, ptr::from_mut(packet).cast(), &arguments) };
+        }
+        outcome(start.elapsed(), rays, packets.iter().flat_map(|Packet(record)| record.0[FAR]))
+    }
+}
+
+fn outcome(took: Duration, rays: &[Ray], far_ends: impl Iterator<Item = f32>) -> Outcome {
+    // An occluded ray's far end is set to minus infinity.
+    let distance = |(ray, far): (&Ray, f32)| (far < ray.max_distance).then_some(far.max(0.0));
+    let distances = rays.iter().zip(far_ends).map(distance).collect();
+    Outcome { seconds: took.as_secs_f64(), distances }
 }
 
 impl Drop for Scene<'_> {
