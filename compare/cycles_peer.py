@@ -48,13 +48,16 @@ def shader(name: str, material: Node) -> Any:
             Roughness=material["roughness"],
         )
         surface.distribution = "GGX"
-    else:
+    elif material.name == "Emissive":
         surface = node("ShaderNodeEmission", Color=material["radiance"], Strength=1.0)
         result.cycles.emission_sampling = "FRONT"
         front = node("ShaderNodeMath")
-        front.operation, front.inputs[0].default_value = "SUBTRACT", 1.0
+        front.operation = "SUBTRACT"
+        front.inputs[0].default_value = 1.0
         tree.links.new(node("ShaderNodeNewGeometry").outputs["Backfacing"], front.inputs[1])
         tree.links.new(front.outputs[0], surface.inputs["Strength"])
+    else:
+        raise NotImplementedError(material.name)
     tree.links.new(surface.outputs[0], tree.nodes["Material Output"].inputs["Surface"])
     return result
 
@@ -120,10 +123,12 @@ def configure(scene: Any, image: Node) -> None:
 
 def add_camera(scene: Any, source: Node) -> None:
     camera = bpy.data.cameras.new("camera")
-    camera.sensor_fit, camera.clip_start, camera.clip_end = "VERTICAL", 1e-3, 1e5
+    camera.sensor_fit = "VERTICAL"
+    camera.clip_start, camera.clip_end = shapes.NEAR_CLIP, shapes.FAR_CLIP
     camera.lens = camera.sensor_height / 2 / np.tan(np.radians(source["fov"]) / 2)
     if source.get("aperture"):
-        camera.dof.use_dof, camera.dof.focus_distance = True, source["focus"]
+        camera.dof.use_dof = True
+        camera.dof.focus_distance = source["focus"]
         camera.dof.aperture_fstop = camera.lens / 1000 / source["aperture"]
     view = np.subtract(source["look_at"], source["eye"])
     scene.camera = place(camera, looking(source["eye"], view, source.get("up", (0, 1, 0))))
@@ -138,20 +143,23 @@ def add_lights(scene: Any, source: Node) -> None:
             power = np.array(light["intensity"]) * 4 * np.pi
             lamp("POINT", power, shapes.scaled_at(light["position"])).shadow_soft_size = 0
         else:
+            # Any up will do that no sun shines along.
             towards = looking((0, 0, 0), light["direction"], (0.3, 0.5, 0.7))
             lamp("SUN", np.array(light["irradiance"]), towards).angle = 0
 
 
 def add_sphere_lamp(radiance: Floats, center: Floats, radius: float) -> None:
     light = lamp("POINT", radiance * 4 * (np.pi * radius) ** 2, shapes.scaled_at(center))
-    light.shadow_soft_size, light.use_soft_falloff = radius, False
+    light.shadow_soft_size = radius
+    light.use_soft_falloff = False
 
 
 def add_rectangle_lamp(radiance: Floats, to_world: Floats) -> None:
     u, v, normal, center = to_world[:3].T
     width, height = 2 * np.linalg.norm(u), 2 * np.linalg.norm(v)
     light = lamp("AREA", radiance * np.pi * width * height, looking(center, normal, v))
-    light.shape, light.size, light.size_y = "RECTANGLE", width, height
+    light.shape = "RECTANGLE"
+    light.size, light.size_y = width, height
 
 
 def add_surface(kind: str, mesh: Any, to_world: Floats, material: Any) -> None:
@@ -192,7 +200,8 @@ class Cycles:
     def __init__(self, path: Path) -> None:
         self.version: str = bpy.app.version_string
         bpy.ops.wm.read_factory_settings(use_empty=True)
-        source, scene = scene_file.load(path), bpy.context.scene
+        source = scene_file.load(path)
+        scene = bpy.context.scene
         configure(scene, source["image"])
         add_camera(scene, source["camera"])
         add_lights(scene, source)

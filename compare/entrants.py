@@ -22,6 +22,8 @@ def measure_apart(name: str, scene: Path, binary: str, budget: float) -> Result:
             return process.submit(load_and_measure, name, scene, binary, budget).result()
         except BrokenProcessPool as cause:
             raise RaceError(f"{name} crashed on {scene.stem}") from cause
+        except RaceError as cause:
+            raise RaceError(f"{name} on {scene.stem}: {cause}") from cause
 
 
 def silence_stdout() -> None:
@@ -45,7 +47,7 @@ def load(name: str, scene: Path, binary: str) -> Renderer:
             return Cycles(scene)
     except ImportError as cause:
         raise RaceError(
-            f"{name} cannot start: {cause}\n"
+            f"it cannot start: {cause}\n"
             "It needs the packages in compare/requirements.txt, "
             "and the system libraries that compare/README.md lists."
         ) from cause

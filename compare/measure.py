@@ -49,7 +49,8 @@ def measure(renderer: Renderer, budget: float) -> Result:
     trials = calibrate(renderer, budget)
     samples, _, seconds = trials[-1]
     samples = renderer.usable(samples * budget / seconds)
-    (a, first), (b, second) = renderer.render(samples, 1), renderer.render(samples, 2)
+    a, a_seconds = renderer.render(samples, 1)
+    b, b_seconds = renderer.render(samples, 2)
     if np.array_equal(a, b):
         raise RaceError("two seeds gave one picture")
     mean = (a + b) / 2
@@ -63,7 +64,7 @@ def measure(renderer: Renderer, budget: float) -> Result:
         if 2 * count <= samples
     ]
     height, width, _ = mean.shape
-    scored = Point(samples, min(first, second), noise)
+    scored = Point(samples, min(a_seconds, b_seconds), noise)
     return Result(renderer.version, height * width, scored, shorter)
 
 

@@ -89,8 +89,8 @@ def sensor(camera: Node, image: Node) -> Plugin:
     return lens | {
         "fov": camera["fov"],
         "fov_axis": "y",
-        "near_clip": 1e-3,
-        "far_clip": 1e5,
+        "near_clip": shapes.NEAR_CLIP,
+        "far_clip": shapes.FAR_CLIP,
         "to_world": mi.ScalarTransform4f().look_at(
             camera["eye"], camera["look_at"], camera.get("up", [0, 1, 0])
         ),

@@ -22,7 +22,7 @@ class Rayshoal:
         try:
             return subprocess.check_output([self.binary, *args], text=True)
         except (OSError, subprocess.CalledProcessError) as cause:
-            raise RaceError(f"cannot run rayshoal: {cause}") from cause
+            raise RaceError(f"the command failed: {cause}") from cause
 
     def usable(self, samples: float) -> int:
         return nearest_power_of_two(samples)

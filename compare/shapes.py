@@ -9,6 +9,8 @@ Floats = NDArray[np.float64]
 
 # The peers have no infinite plane. A square this far to each side keeps the horizon out of view.
 PLANE_REACH = 2000
+# Their cameras see only between two distances, and these take in every scene.
+NEAR_CLIP, FAR_CLIP = 1e-3, 1e5
 
 
 def frame(x: ArrayLike, y: ArrayLike, z: ArrayLike, origin: ArrayLike) -> Floats:

@@ -1,41 +1,48 @@
 """The results as a Markdown table."""
 
+from dataclasses import dataclass
 from statistics import geometric_mean
 
 from entrants import MITSUBA, RAYSHOAL
 from measure import Result, Results
 
-LEAD = "Lead"
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    form: str
+
+
+RATIO = "{:.1f}x"
+LEAD = Column("Lead", RATIO)
 
 
 def table(results: Results, budget: float) -> str:
-    by_scene = {scene: figures(runs) for scene, runs in results.items()}
-    first = next(iter(results))
-    forms = {title: form for title, (_, form) in by_scene[first].items()}
-    rows = {scene: {t: value for t, (value, _) in row.items()} for scene, row in by_scene.items()}
+    rows = {scene: figures(runs) for scene, runs in results.items()}
+    columns = list(next(iter(rows.values())))
     worst = min(rows, key=lambda scene: rows[scene][LEAD])
-    rows["Geometric mean"] = {t: geometric_mean(row[t] for row in rows.values()) for t in forms}
+    rows["Geometric mean"] = {c: geometric_mean(row[c] for row in rows.values()) for c in columns}
 
-    cells = [["Scene", *forms]]
-    cells += [[name, *(forms[t].format(row[t]) for t in forms)] for name, row in rows.items()]
-    versions = ", ".join(f"{name} {run.version}" for name, run in results[first].items())
+    cells = [["Scene", *(c.title for c in columns)]]
+    cells += [[name, *(c.form.format(row[c]) for c in columns)] for name, row in rows.items()]
+    versions = ", ".join(f"{name} {run.version}" for name, run in results[worst].items())
     return (
         f"{markdown(cells)}\n"
-        f"Least lead: {forms[LEAD].format(rows[worst][LEAD])}, on {worst}.\n\n"
+        f"Least lead: {RATIO.format(rows[worst][LEAD])}, on {worst}.\n\n"
         "Cost is noise x seconds, and the lead is the better peer's cost over rayshoal's.\n"
         f"About {budget:g} s a render; {versions}.\n"
     )
 
 
-def figures(runs: dict[str, Result]) -> dict[str, tuple[float, str]]:
-    """One scene's row: by column title, a value and its format."""
+def figures(runs: dict[str, Result]) -> dict[Column, float]:
+    """One scene's row."""
     ours = runs[RAYSHOAL]
-    row = {f"{name} Mpaths/s": (run.mpaths, "{:.2f}") for name, run in runs.items()}
-    row |= {f"{name} cost": (run.cost, "{:.2e}") for name, run in runs.items()}
+    row = {Column(f"{name} Mpaths/s", "{:.2f}"): run.mpaths for name, run in runs.items()}
+    row |= {Column(f"{name} cost", "{:.2e}"): run.cost for name, run in runs.items()}
     best_peer = min(run.cost for name, run in runs.items() if name != RAYSHOAL)
-    row[LEAD] = best_peer / ours.cost, "{:.1f}x"
+    row[LEAD] = best_peer / ours.cost
     if MITSUBA in runs:
-        row[f"Paths/s against {MITSUBA}"] = ours.mpaths / runs[MITSUBA].mpaths, "{:.1f}x"
+        row[Column(f"Paths/s against {MITSUBA}", RATIO)] = ours.mpaths / runs[MITSUBA].mpaths
     return row
 
 
