@@ -3,9 +3,14 @@
 use rayshoal_materials::{Material, Paint};
 use rayshoal_math::DVec3;
 
-use super::{Description, Light, Model, Object, Shape, Sky};
+use super::{Description, Integrator, Light, Model, Object, Shape, Sky};
 
 impl Description {
+    /// Whether it is path traced with no light, and so renders black.
+    pub fn is_dark(&self) -> bool {
+        matches!(self.integrator, Integrator::Path(_)) && !self.has_light()
+    }
+
     /// Whether anything gives light: the sky, a light or a glowing object.
     pub fn has_light(&self) -> bool {
         let sky = match &self.sky {

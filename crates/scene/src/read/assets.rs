@@ -11,8 +11,8 @@ use rayshoal_materials::{Bitmap, Channel, Texels};
 use rayshoal_math::Color;
 
 use super::error::printable;
-use super::{Error, Source};
-use crate::description::MAX_RADIANCE;
+use super::{Error, Loaded, Source};
+use crate::description::{Description, MAX_RADIANCE};
 
 /// Stands in for a material or a texture that is missing.
 pub(super) const GREY: Color = Color::grey(0.5);
@@ -54,11 +54,10 @@ impl Assets {
         lock(&self.warnings).insert(printable(&warning, 600));
     }
 
-    pub fn into_warnings_and_files(self) -> (Vec<String>, Vec<PathBuf>) {
-        (
-            lock(&self.warnings).iter().cloned().collect(),
-            lock(&self.files).values().cloned().collect(),
-        )
+    pub fn into_loaded(self, description: Description) -> Loaded {
+        let warnings = lock(&self.warnings).iter().cloned().collect();
+        let files = lock(&self.files).values().cloned().collect();
+        Loaded { description, warnings, files }
     }
 
     fn note(&self, path: &Path) {

@@ -28,7 +28,7 @@ use rayon::prelude::*;
 use rayshoal_film::FileError;
 use source::Source;
 
-use crate::description::{Description, Integrator, Sky};
+use crate::description::{Description, Sky};
 
 /// A scene that has been read and checked.
 #[derive(Clone, Debug)]
@@ -66,28 +66,19 @@ pub fn load_with(path: impl AsRef<Path>, options: Options) -> Result<Loaded, Err
         Some("pov") => pov::read(&assets.text(path)?, options.right_handed, &assets)?,
         _ => Err(FileError::reading(path, "a scene's name must end in .ron, .obj or .pov"))?,
     };
-    Ok(finish(description, path, assets))
+    Ok(assets.into_loaded(description))
 }
 
 /// Reads a RON scene from memory. `path` names it in messages, and its files are relative to it.
 pub fn parse_ron(text: &str, path: &Path) -> Result<Loaded, Error> {
     let assets = Assets::default();
     let description = ron::read(&Source::new(path, text.into()), &assets)?;
-    Ok(finish(description, path, assets))
+    Ok(assets.into_loaded(description))
 }
 
 /// Reads a latitude-longitude picture as a [`Sky::Map`].
 pub fn load_sky(path: impl AsRef<Path>) -> Result<Sky, Error> {
     Ok(Sky::Map { bitmap: Assets::default().bitmap(path.as_ref())?, scale: 1.0, degrees: 0.0 })
-}
-
-fn finish(description: Description, path: &Path, assets: Assets) -> Loaded {
-    if matches!(description.integrator, Integrator::Path(_)) && !description.has_light() {
-        let advice = "add a `sky`, some `lights` or an `Emissive` object";
-        assets.warn(format!("{} has no light, so it renders black: {advice}", path.display()));
-    }
-    let (warnings, files) = assets.into_warnings_and_files();
-    Loaded { description, warnings, files }
 }
 
 /// Collects results, or the error that comes first among them, whichever thread finds it.

@@ -157,14 +157,17 @@ fn a_model_is_read_once_and_only_for_what_is_used() {
 }
 
 #[test]
-fn darkness_and_missing_textures_are_warned_of() {
+fn a_scene_is_dark_if_it_needs_light_and_has_none() {
     let folder = Folder::new();
-    let warnings = |fields| folder.load_text("a.ron", bare(fields)).warnings;
-    assert!(warnings("materials: { \"unused\": Emissive(radiance: 1) }")[0].contains("no light"));
-    assert!(warnings("integrator: Normals").is_empty() && warnings("sky: Color(1)").is_empty());
-    let missing = warnings(
-        r#"sky: Color(1), materials: { "a": Phong(diffuse: "x.jpg", specular: "x.jpg") }"#,
-    );
+    let is_dark = |fields| folder.load_text("a.ron", bare(fields)).description.is_dark();
+    assert!(is_dark("materials: { \"unused\": Emissive(radiance: 1) }"));
+    assert!(!is_dark("integrator: Normals") && !is_dark("sky: Color(1)"));
+}
+
+#[test]
+fn a_missing_texture_is_warned_of_once() {
+    let fields = r#"materials: { "a": Phong(diffuse: "x.jpg", specular: "x.jpg") }"#;
+    let missing = Folder::new().load_text("a.ron", bare(fields)).warnings;
     assert!(missing.len() == 1 && missing[0].contains("x.jpg"), "{missing:?}");
 }
 

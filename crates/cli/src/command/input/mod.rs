@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 pub use fingerprint::{describe_camera, describe_integrator, fingerprint};
-use rayshoal::scene::description::{Description, Integrator, Light, Sky};
+use rayshoal::scene::description::{Description, Light, Sky};
 use rayshoal::scene::read::{self, Loaded, Options, Up};
 
 use crate::flags::{SceneFlags, SkyChoice};
@@ -28,8 +28,8 @@ impl SceneFlags {
 
     /// Reads the scene, and prints its warnings.
     pub fn load(&self) -> Result<Input> {
-        let Loaded { mut description, mut warnings, mut files } = self.read()?;
-        let was_dark = is_dark(&description);
+        let Loaded { mut description, warnings, mut files } = self.read()?;
+        let was_dark = description.is_dark();
         self.change(&mut description)?;
         if let Some(choice) = &self.sky {
             description.sky = match choice {
@@ -46,12 +46,16 @@ impl SceneFlags {
         }
         description.check().context("with these flags")?;
 
-        match (was_dark, is_dark(&description)) {
-            (true, false) => warnings.retain(|warning| !warning.contains("has no light")),
-            (false, true) => warnings.push("with these flags the scene has no light".into()),
-            _ => {}
-        }
         warnings.iter().for_each(messages::warning);
+        match (was_dark, description.is_dark()) {
+            (true, true) => messages::warning(format_args!(
+                "{} has no light, so it renders black: \
+                 add a `sky`, some `lights` or an `Emissive` object",
+                self.path().display()
+            )),
+            (false, true) => messages::warning("with these flags the scene has no light"),
+            (_, false) => {}
+        }
         Ok(Input { description, files })
     }
 
@@ -77,10 +81,6 @@ impl SceneFlags {
 /// The built-in scene is the one that `rayshoal new` writes.
 fn example() -> Result<String> {
     Ok(read::starter_scene("".as_ref(), None, Up::Y)?)
-}
-
-fn is_dark(description: &Description) -> bool {
-    matches!(description.integrator, Integrator::Path(_)) && !description.has_light()
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
