@@ -15,7 +15,7 @@ use rayshoal_math::{Color, DVec3, Transform};
 pub use settings::{
     Camera, ImageSettings, Integrator, PathOptions, Roulette, Sampler, WhittedOptions,
 };
-pub(crate) use survey::glows;
+pub(crate) use survey::{bounds_of, glows};
 
 /// A whole scene. Space is right-handed and colours are linear.
 ///

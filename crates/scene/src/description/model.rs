@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use rayshoal_materials::Material;
-use rayshoal_math::DVec3;
+use rayshoal_math::{DVec3, widen};
 
 /// A triangle mesh with what shading needs.
 #[derive(Debug, Default)]
@@ -20,6 +20,13 @@ pub struct Model {
     pub materials: Vec<(String, Arc<Material>)>,
     /// For each triangle, an index into `materials`. Empty means 0 for all.
     pub triangle_materials: Vec<u32>,
+}
+
+impl Model {
+    /// The corners of one triangle, relative to `origin`.
+    pub(crate) fn corners(&self, triangle: u32) -> [DVec3; 3] {
+        self.triangles[triangle as usize].map(|vertex| widen(self.positions[vertex as usize]))
+    }
 }
 
 /// Values at the corners of a model's triangles.

@@ -1,7 +1,7 @@
 //! Questions about a scene that need no rendering.
 
 use rayshoal_materials::{Material, Paint};
-use rayshoal_math::DVec3;
+use rayshoal_math::{DVec3, widen};
 
 use super::{Description, Integrator, Light, Model, Object, Shape, Sky};
 
@@ -45,15 +45,15 @@ impl Object {
 impl Model {
     /// The least and greatest corners of the box around all positions, with `origin` added.
     pub fn bounds(&self) -> [DVec3; 2] {
-        let mut corners = [self.positions.first().copied().unwrap_or_default(); 2];
-        for position in &self.positions {
-            for (axis, &coordinate) in position.iter().enumerate() {
-                corners[0][axis] = corners[0][axis].min(coordinate);
-                corners[1][axis] = corners[1][axis].max(coordinate);
-            }
-        }
-        corners.map(|corner| self.origin + DVec3::from(corner.map(f64::from)))
+        bounds_of(self.positions.iter().copied().map(widen)).map(|corner| self.origin + corner)
     }
+}
+
+/// The least and greatest corners of the box around some points, or zeros if there are none.
+pub(crate) fn bounds_of(points: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
+    let mut points = points.into_iter();
+    let first = points.next().unwrap_or_default();
+    points.fold([first; 2], |[min, max], p| [min.min_by_component(p), max.max_by_component(p)])
 }
 
 /// Whether a material gives off light.

@@ -10,12 +10,14 @@ use rayshoal_film::{Picture, Pixels};
 use rayshoal_materials::{Bitmap, Channel, Texels};
 use rayshoal_math::Color;
 
-use super::error::printable;
+use super::error::{MAX_MESSAGE, printable};
 use super::{Error, Loaded, Source};
 use crate::description::{Description, MAX_RADIANCE};
 
 /// Stands in for a material or a texture that is missing.
 pub(super) const GREY: Color = Color::grey(0.5);
+
+const LARGEST_HALF_FLOAT: f32 = 65504.0;
 
 type BitmapSlot = Arc<OnceLock<Result<Arc<Bitmap>, Error>>>;
 
@@ -51,7 +53,7 @@ impl Assets {
     }
 
     pub fn warn(&self, warning: String) {
-        lock(&self.warnings).insert(printable(&warning, 600));
+        lock(&self.warnings).insert(printable(&warning, MAX_MESSAGE));
     }
 
     pub fn into_loaded(self, description: Description) -> Loaded {
@@ -122,7 +124,7 @@ fn bitmap_of(Picture { width, height, pixels }: Picture) -> Bitmap {
             // Lossy compression leaves negative values, and a sun can overflow a half float.
             for value in texels.as_flattened_mut() {
                 *value = match *value {
-                    f32::INFINITY => 65504.0,
+                    f32::INFINITY => LARGEST_HALF_FLOAT,
                     light if light > 0.0 => light.min(MAX_RADIANCE),
                     _ => 0.0,
                 };

@@ -9,7 +9,8 @@ use super::Source;
 
 /// Characters of a long line that are shown before a mistake, of it, and after it.
 const CONTEXT: usize = 56;
-const MAX_MESSAGE: usize = 600;
+/// Characters of an error or a warning, which may quote a file.
+pub(super) const MAX_MESSAGE: usize = 600;
 
 /// A file could not be read. It prints as `file:line:column: cause`, above the line itself.
 #[derive(Clone, Debug, thiserror::Error)]

@@ -1,9 +1,9 @@
 //! A stand-in for a model, to feel out its shape with rays.
 
 use rayshoal_geometry::{Mesh, Preset, Ray, World};
-use rayshoal_math::{DVec3, Transform};
+use rayshoal_math::{DVec3, Transform, narrow, widen};
 
-use crate::description::Model;
+use crate::description::{Model, bounds_of};
 
 /// Walls and furniture are among this many of a model's largest triangles, and a tree over so few
 /// is soon built.
@@ -30,35 +30,32 @@ pub fn points<'a>(model: &'a Model, placed: &'a Transform) -> impl Iterator<Item
     let mut used = vec![false; model.positions.len()];
     model.triangles.as_flattened().iter().for_each(|&vertex| used[vertex as usize] = true);
     let positions = model.positions.iter().zip(used).filter(|(_, used)| *used);
-    positions.map(|(position, _)| placed.point(position.map(f64::from)))
+    positions.map(|(position, _)| placed.point(widen(*position)))
 }
 
-fn narrowed(vector: DVec3) -> [f32; 3] {
-    vector.as_array().map(|part| part as f32)
+fn largest_triangles(model: &Model) -> impl Iterator<Item = u32> {
+    let with_area = |triangle| {
+        let [a, b, c] = model.corners(triangle);
+        ((b - a).cross(c - a).mag() as f32, triangle)
+    };
+    let mut by_area: Vec<_> = (0..model.triangles.len() as u32).map(with_area).collect();
+    if by_area.len() > LARGEST {
+        by_area.select_nth_unstable_by(LARGEST, |a, b| b.0.total_cmp(&a.0));
+        by_area.truncate(LARGEST);
+    }
+    by_area.into_iter().map(|(_, triangle)| triangle)
 }
 
 impl Probe {
     /// `placed` takes the model's positions to the world.
     pub fn new(model: &Model, placed: &Transform) -> Self {
-        let nothing = (DVec3::broadcast(f64::MAX), DVec3::broadcast(f64::MIN));
-        let (min, max) = points(model, placed)
-            .fold(nothing, |(min, max), p| (min.min_by_component(p), max.max_by_component(p)));
+        let [min, max] = bounds_of(points(model, placed));
         let unit = (max - min).mag().max(f64::MIN_POSITIVE);
-
-        let corners = |triangle: &[u32; 3]| {
-            triangle.map(|vertex| DVec3::from(model.positions[vertex as usize].map(f64::from)))
-        };
-        let area = |[a, b, c]: [DVec3; 3]| (b - a).cross(c - a).mag() as f32;
-        let mut by_area: Vec<(f32, u32)> =
-            model.triangles.iter().map(corners).map(area).zip(0..).collect();
-        if by_area.len() > LARGEST {
-            by_area.select_nth_unstable_by(LARGEST, |a, b| b.0.total_cmp(&a.0));
-            by_area.truncate(LARGEST);
-        }
-        let kept = by_area.iter().flat_map(|&(_, index)| corners(&model.triangles[index as usize]));
-        let positions: Vec<_> = kept.map(|it| narrowed((placed.point(it) - min) / unit)).collect();
-        let triangles: Vec<_> =
-            (0..by_area.len() as u32).map(|it| [0, 1, 2].map(|at| 3 * it + at)).collect();
+        let corners = largest_triangles(model).flat_map(|triangle| model.corners(triangle));
+        let positions: Vec<[f32; 3]> =
+            corners.map(|corner| narrow((placed.point(corner) - min) / unit).into()).collect();
+        let firsts = (0..positions.len() as u32).step_by(3);
+        let triangles: Vec<_> = firsts.map(|first| [first, first + 1, first + 2]).collect();
         let mesh = Mesh::with_preset(&positions, &triangles, Preset::QuickToBuild);
         Self { world: mesh.expect("the corners lie in the unit cube").into(), unit, min, max }
     }
@@ -73,12 +70,12 @@ impl Probe {
     }
 
     pub fn cast(&self, from: DVec3, direction: DVec3) -> Option<Hit> {
-        let ray =
-            Ray::new(narrowed((from - self.min) / self.unit), narrowed(direction.normalized()));
+        let origin = narrow((from - self.min) / self.unit);
+        let ray = Ray::new(origin, narrow(direction.normalized()));
         self.world.intersect(&ray).map(|hit| Hit {
             distance: f64::from(hit.distance) * self.unit,
             front: hit.front,
-            normal: hit.normal.map(f64::from).into(),
+            normal: widen(hit.normal),
         })
     }
 }

@@ -6,7 +6,8 @@ use rayshoal_materials::{Bitmap, Material, Paint, Relief, Substance, Texels, Tex
 
 use super::{At, Checked, MAX_RADIANCE, color, finite, require, within};
 
-const INDICES: RangeInclusive<f32> = 0.01..=100.0;
+pub(crate) const IORS: RangeInclusive<f32> = 0.01..=100.0;
+pub(crate) const MAX_RELIEF: f32 = 1e6;
 const EXPONENTS: RangeInclusive<f32> = 0.0..=1e12;
 /// The classic tracers overdrive the terms that do not recurse.
 const MAX_PHONG_WEIGHT: f32 = 16.0;
@@ -20,7 +21,7 @@ pub(crate) fn material(material: &Material) -> Checked {
         Some(Relief::Bumps { map, strength }) => ("bump_map", map, strength),
     };
     texture(map, 1.0).at(field)?;
-    within(*strength, -1e6..=1e6).at("relief")
+    within(*strength, -MAX_RELIEF..=MAX_RELIEF).at("relief")
 }
 
 fn substance(substance: &Substance) -> Checked {
@@ -33,7 +34,7 @@ fn substance(substance: &Substance) -> Checked {
             within(*exponent, EXPONENTS).at("exponent")
         }
         Substance::Glass { ior, tint, roughness, .. } => {
-            within(*ior, INDICES).at("ior")?;
+            within(*ior, IORS).at("ior")?;
             share(tint).at("tint")?;
             share(roughness).at("roughness")
         }
@@ -44,7 +45,7 @@ fn substance(substance: &Substance) -> Checked {
             share(&phong.reflection).at("reflection")?;
             color(phong.ambient.unwrap_or_default(), MAX_PHONG_WEIGHT).at("ambient")?;
             color(phong.transmission, 1.0).at("transmission")?;
-            within(phong.ior, INDICES).at("ior")
+            within(phong.ior, IORS).at("ior")
         }
         Substance::Principled(principled) => {
             share(&principled.color).at("color")?;

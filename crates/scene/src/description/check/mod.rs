@@ -10,7 +10,7 @@ mod settings;
 use std::fmt::{self, Display, LowerExp};
 use std::ops::RangeInclusive;
 
-pub(crate) use material::material;
+pub(crate) use material::{IORS, MAX_RELIEF, material};
 pub(crate) use object::transform;
 use rayshoal_math::{Color, DVec3};
 pub(crate) use settings::{camera, light, sky};

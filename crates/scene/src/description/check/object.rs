@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayshoal_math::{DVec3, Transform};
 
 use super::{At, Checked, LENGTHS, MAX_COORDINATE, direction, material, point, require, within};
-use crate::description::{Corners, Model, Object, Shape};
+use crate::description::{Corners, Model, Object, Shape, bounds_of};
 
 /// The least and greatest corners of a box.
 type Bounds = [DVec3; 2];
@@ -51,10 +51,6 @@ pub(crate) fn transform(transform: &Transform) -> Checked {
 }
 
 fn shape(shape: &Shape, passed: &mut Passed) -> Checked<Bounds> {
-    let around = |points: &[DVec3]| {
-        let grow = |[min, max]: Bounds, &p| [min.min_by_component(p), max.max_by_component(p)];
-        points.iter().fold([points[0]; 2], grow)
-    };
     match *shape {
         Shape::Sphere { center, radius } => {
             point(center).at("center")?;
@@ -75,11 +71,11 @@ fn shape(shape: &Shape, passed: &mut Passed) -> Checked<Bounds> {
         }
         Shape::Triangle { a, b, c } => {
             point(a).at("a").and(point(b).at("b")).and(point(c).at("c"))?;
-            Ok(around(&[a, b, c]))
+            Ok(bounds_of([a, b, c]))
         }
         Shape::Parallelogram { corner, u, v } => {
             point(corner).at("corner").and(point(u).at("u")).and(point(v).at("v"))?;
-            Ok(around(&[corner, corner + u, corner + v, corner + u + v]))
+            Ok(bounds_of([corner, corner + u, corner + v, corner + u + v]))
         }
         Shape::Mesh { model: ref mesh, ref materials, .. } => {
             for (index, replacement) in materials {

@@ -2,15 +2,18 @@
 //!
 //! tobj cannot read these a block at a time: it renumbers vertices, and needs them all at hand.
 
+use rayshoal_math::widen;
+
 use super::outline::{NORMAL, POSITION, State, UV};
 use super::polygon::{self, MAX_CORNERS};
 use super::statements::{Statement, at_word, ends_word, words};
 use super::{Mistake, Needs};
+use crate::description::Corners;
 
-/// An index that a corner does not have.
-const ABSENT: u32 = u32::MAX;
 /// The indices of a triangle that lacks some kind of vertex data.
-pub const NONE: [u32; 3] = [ABSENT; 3];
+pub const NONE: [u32; 3] = Corners::<()>::NONE;
+/// An index that a corner does not have.
+const ABSENT: u32 = NONE[0];
 
 /// One value for each triangle. It takes no room while all the values are the usual one.
 pub struct Column<T> {
@@ -117,7 +120,7 @@ impl Faces {
             };
             unfan(&self.indices[POSITION], &mut ring);
             points.clear();
-            points.extend(ring.iter().map(|&index| polygon::point(positions[index as usize])));
+            points.extend(ring.iter().map(|&index| widen(positions[index as usize])));
             let Some(triangles) = polygon::triangulate_unless_fan(&points) else { continue };
             for column in &mut self.indices {
                 unfan(column, &mut ring);
@@ -178,7 +181,8 @@ fn take_integer(text: &mut &[u8]) -> Option<i64> {
     };
     let (mut rest, mut value) = (digits, 0_i64);
     while let [digit @ b'0'..=b'9', after @ ..] = rest {
-        (rest, value) = (after, value.wrapping_mul(10).wrapping_add((digit - b'0').into()));
+        value = value.wrapping_mul(10).wrapping_add((digit - b'0').into());
+        rest = after;
     }
     (1..=18).contains(&(digits.len() - rest.len())).then(|| {
         *text = rest;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rayshoal_materials::Substance;
-use rayshoal_math::{DVec3, Transform, widen};
+use rayshoal_math::{DVec3, Transform};
 
 use crate::description::{Model, glows};
 use crate::read::probe::Probe;
@@ -20,14 +20,16 @@ pub fn darken_hidden_backs(model: &mut Model) {
         return;
     }
     let mut lamps = vec![Vec::new(); glowing.len()];
-    for (index, triangle) in model.triangles.iter().enumerate() {
-        let material = model.triangle_materials.get(index).map_or(0, |&it| it as usize);
-        lamps[material].extend(glowing[material].then_some(*triangle));
+    for triangle in 0..model.triangles.len() {
+        let material = model.triangle_materials.get(triangle).map_or(0, |&it| it as usize);
+        if glowing[material] {
+            lamps[material].push(triangle as u32);
+        }
     }
     let probe = Probe::new(model, &Transform::IDENTITY);
-    for ((_, material), triangles) in model.materials.iter_mut().zip(lamps) {
-        if is_backed(&probe, &model.positions, &triangles) {
-            match &mut Arc::make_mut(material).substance {
+    for (material, triangles) in lamps.iter().enumerate() {
+        if is_backed(&probe, model, triangles) {
+            match &mut Arc::make_mut(&mut model.materials[material].1).substance {
                 Substance::Emissive { one_sided, .. } => *one_sided = true,
                 Substance::Principled(principled) => principled.one_sided = true,
                 _ => {}
@@ -37,9 +39,9 @@ pub fn darken_hidden_backs(model: &mut Model) {
 }
 
 /// Whether nine tenths of the area have something just behind them, and nothing just in front.
-fn is_backed(probe: &Probe, positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> bool {
-    let faces = triangles.iter().map(|triangle| {
-        let [a, b, c] = triangle.map(|vertex| widen(positions[vertex as usize]));
+fn is_backed(probe: &Probe, model: &Model, triangles: &[u32]) -> bool {
+    let faces = triangles.iter().map(|&triangle| {
+        let [a, b, c] = model.corners(triangle);
         ((a + b + c) / 3.0, (b - a).cross(c - a) / 2.0)
     });
     let area: f64 = faces.clone().map(|(_, normal)| normal.mag()).sum();

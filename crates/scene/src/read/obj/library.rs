@@ -85,9 +85,13 @@ fn named_by(line: &str, folder: &Path) -> Vec<PathBuf> {
     if whole.is_file() {
         return vec![whole];
     }
-    let lower = line.to_ascii_lowercase().replace('\t', " ");
-    let ends = lower.match_indices(".mtl ").map(|(at, found)| at + found.len()).chain([line.len()]);
-    let mut start = 0;
-    let names = ends.flat_map(|end| line[std::mem::replace(&mut start, end)..end].split('"'));
-    names.map(str::trim).filter(|name| !name.is_empty()).map(|name| find(folder, name)).collect()
+    let spaced = line.to_ascii_lowercase().replace('\t', " ");
+    let mut names = Vec::new();
+    let mut rest = line;
+    for piece in spaced.split_inclusive(".mtl ") {
+        let (written, after) = rest.split_at(piece.len());
+        names.extend(written.split('"').map(str::trim).filter(|name| !name.is_empty()));
+        rest = after;
+    }
+    names.into_iter().map(|name| find(folder, name)).collect()
 }

@@ -5,7 +5,8 @@ use rayshoal_materials::{
 };
 use rayshoal_math::Color;
 
-use super::mtl::{Entry, Role};
+use super::mtl::{Entry, Map, Role};
+use crate::description::check::{IORS, MAX_RELIEF};
 use crate::description::glows;
 use crate::read::Assets;
 use crate::read::assets::{GREY, opacity_channel};
@@ -37,13 +38,8 @@ impl Mapper<'_> {
     fn texture(&self, role: Role, channel: Channel) -> Option<Texture> {
         let map = self.entry.maps.get(&role)?;
         let bitmap = self.assets.texture(&self.entry.folder, &map.file)?;
-        Some(Texture {
-            bitmap,
-            channel,
-            factor: Color::WHITE,
-            scale: map.scale,
-            offset: map.offset,
-        })
+        let Map { scale, offset, .. } = *map;
+        Some(Texture { bitmap, channel, factor: Color::WHITE, scale, offset })
     }
 
     /// A map replaces its number.
@@ -90,8 +86,9 @@ impl Mapper<'_> {
     fn glass(&self) -> Substance {
         // Exporters disagree on whether `Tf` is what passes or what is lost, so only its hue counts.
         let tf = self.entry.tf.filter(|tf| *tf != Color::BLACK).unwrap_or(Color::WHITE);
+        let ni = self.entry.ni.filter(|ni| ni >= IORS.start());
         Substance::Glass {
-            ior: self.entry.ni.filter(|ni| *ni >= 0.01).map_or(1.5, |ni| ni.min(100.0)),
+            ior: ni.map_or(1.5, |ni| ni.min(*IORS.end())),
             fresnel: Fresnel::Exact,
             tint: tf.map(|channel| channel / tf.max_channel()).into(),
             roughness: self.data(Role::Roughness, self.entry.pr.unwrap_or(0.0)),
@@ -108,19 +105,16 @@ impl Mapper<'_> {
         let from_tr = self.entry.tr.filter(|tr| *tr < 1.0).map(|tr| 1.0 - tr);
         // The `d` of glass stands for the light that it lets through anyway.
         let number = self.entry.d.or(from_tr).filter(|_| !is_glass).unwrap_or(1.0).min(1.0);
-        match with_channel(Role::Opacity) {
-            Some(texture) => Paint::Texture(texture),
-            None => cut_out().map_or(number.into(), |it| {
-                Paint::Texture(Texture { factor: number.into(), ..it })
-            }),
-        }
+        with_channel(Role::Opacity)
+            .or_else(|| Some(Texture { factor: number.into(), ..cut_out()? }))
+            .map_or(number.into(), Paint::Texture)
     }
 
     fn relief(&self) -> Option<Relief> {
         let role =
             [Role::Normal, Role::Bump].into_iter().find(|it| self.entry.maps.contains_key(it))?;
         let map = self.texture(role, Channel::Data)?;
-        let strength = self.entry.maps[&role].strength.clamp(-1e6, 1e6);
+        let strength = self.entry.maps[&role].strength.clamp(-MAX_RELIEF, MAX_RELIEF);
         Some(if role == Role::Normal || holds_normals(&map.bitmap) {
             Relief::Normals { map, strength }
         } else {

@@ -20,10 +20,10 @@ use faces::Faces;
 use library::Library;
 use outline::{Block, Keyword, NORMAL, Outline, POSITION, UV, smoothing_group};
 use rayon::prelude::*;
-use rayshoal_math::DVec3;
+use rayshoal_math::{DVec3, narrow};
 
 use super::{Assets, Error, Source, in_order};
-use crate::description::{Corners, Model};
+use crate::description::{Corners, Model, bounds_of};
 
 /// Blocks that are read before their text is freed: about 32 MB.
 const WAVE: usize = 512;
@@ -119,8 +119,8 @@ fn read_block<'a>(
 }
 
 fn join(parts: Vec<Part>) -> Model {
-    let origin = origin(parts.iter().flat_map(|part| &part.positions));
-    let relative = |position| (DVec3::from(position) - origin).as_array().map(|part| part as f32);
+    let origin = origin(parts.iter().flat_map(|part| &part.positions).map(|&it| it.into()));
+    let relative = |position| <[f32; 3]>::from(narrow(DVec3::from(position) - origin));
     let mut positions = Vec::with_capacity(parts.iter().map(|part| part.positions.len()).sum());
     let (mut uvs, mut normals, mut faces) = (Vec::new(), Vec::new(), Vec::new());
     for part in parts {
@@ -149,11 +149,8 @@ fn join(parts: Vec<Part>) -> Model {
 }
 
 /// The middle of a model that lies far off for its size. Any other keeps its numbers as written.
-fn origin<'a>(positions: impl Iterator<Item = &'a [f64; 3]>) -> DVec3 {
-    let (mut min, mut max) = (DVec3::broadcast(f64::MAX), DVec3::broadcast(f64::MIN));
-    for &position in positions {
-        (min, max) = (min.min_by_component(position.into()), max.max_by_component(position.into()));
-    }
+fn origin(positions: impl Iterator<Item = DVec3>) -> DVec3 {
+    let [min, max] = bounds_of(positions);
     let middle = (min + max) / 2.0;
     if middle.mag() > 4.0 * (max - min).mag() { middle } else { DVec3::zero() }
 }

@@ -114,36 +114,41 @@ fn scalar(statement: Statement<'_>) -> Result<f32, Mistake<'_>> {
 impl Map {
     /// Reads options, and takes all that follows them as the file's name.
     fn parse(mut text: &str) -> Option<Self> {
-        fn first_word(text: &str) -> (&str, &str) {
-            let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-            (word, rest.trim_start())
-        }
         let mut map =
             Self { file: String::new(), scale: [1.0; 2], offset: [0.0; 2], strength: 1.0 };
-        loop {
-            let (option, mut rest) = first_word(text);
-            let mut numbers = |most, kept: &mut [f32]| {
-                for index in 0..most {
-                    let (word, after) = first_word(rest);
-                    // The last word is the file, even if it is named like a number.
-                    let Some(value) = number(word).filter(|_| !after.is_empty()) else { break };
-                    kept.get_mut(index).into_iter().for_each(|slot| *slot = value);
-                    rest = after;
-                }
-            };
-            match option.to_ascii_lowercase().as_str() {
-                "-s" => numbers(3, &mut map.scale),
-                "-o" => numbers(3, &mut map.offset),
-                "-bm" => numbers(1, std::slice::from_mut(&mut map.strength)),
-                "-t" | "-mm" | "-boost" | "-texres" => numbers(3, &mut []),
+        while !text.is_empty() {
+            let (option, rest) = first_word(text);
+            text = match option.to_ascii_lowercase().as_str() {
+                "-s" => take_numbers(rest, 3, &mut map.scale),
+                "-o" => take_numbers(rest, 3, &mut map.offset),
+                "-bm" => take_numbers(rest, 1, std::slice::from_mut(&mut map.strength)),
+                "-t" | "-mm" | "-boost" | "-texres" => take_numbers(rest, 3, &mut []),
                 "-blendu" | "-blendv" | "-cc" | "-clamp" | "-imfchan" | "-type" | "-colorspace" => {
-                    rest = first_word(rest).1;
+                    first_word(rest).1
                 }
-                _ => {
-                    return (!text.is_empty()).then(|| Self { file: unquoted(text).into(), ..map });
-                }
-            }
-            text = rest;
+                _ => return Some(Self { file: unquoted(text).into(), ..map }),
+            };
         }
+        None
     }
+}
+
+/// The first word, and the text from the second on.
+fn first_word(text: &str) -> (&str, &str) {
+    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    (word, rest.trim_start())
+}
+
+/// The text after up to `most` numbers, of which the first go into `kept`.
+fn take_numbers<'a>(mut text: &'a str, most: usize, kept: &mut [f32]) -> &'a str {
+    for index in 0..most {
+        let (word, rest) = first_word(text);
+        // The last word is the file, even if it is named like a number.
+        let Some(value) = number(word).filter(|_| !rest.is_empty()) else { break };
+        if let Some(slot) = kept.get_mut(index) {
+            *slot = value;
+        }
+        text = rest;
+    }
+    text
 }

@@ -6,27 +6,14 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::statements::{Statement, boundary, statements, unquoted};
+use crate::read::error::printable;
 
 /// Small enough that a block's tidied lines stay in cache.
 const BLOCK_BYTES: usize = 1 << 16;
 
 /// Statements that say nothing about how faces look.
-const HARMLESS: [&str; 14] = [
-    "o",
-    "g",
-    "l",
-    "p",
-    "vp",
-    "mg",
-    "lod",
-    "bevel",
-    "c_interp",
-    "d_interp",
-    "usemap",
-    "maplib",
-    "shadow_obj",
-    "trace_obj",
-];
+const HARMLESS: &str =
+    "o g l p vp mg lod bevel c_interp d_interp usemap maplib shadow_obj trace_obj";
 
 /// The kinds of vertex data, in the order of a face's `v/vt/vn`. They index arrays.
 pub const POSITION: usize = 0;
@@ -112,7 +99,8 @@ impl Outline {
             std::iter::successors(span_from(0), |span| span_from(span.end)).collect();
         let skimmed: Vec<_> = spans.par_iter().map(|span| skim(&text[span.clone()])).collect();
 
-        let (mut outline, mut name, mut group) = (Self::default(), String::new(), 0);
+        let mut outline = Self::default();
+        let (mut name, mut group) = (String::new(), 0);
         for (span, (counts, kept)) in spans.into_iter().zip(skimmed) {
             // Faces at the block's very start are the only ones to see this material.
             let mut start = State { counts: outline.totals, material: 0, group };
@@ -121,7 +109,10 @@ impl Outline {
                 match Keyword::of(statement) {
                     Keyword::Face if inherited => start.material = outline.enlist(&name),
                     Keyword::Face => _ = outline.enlist(&name),
-                    Keyword::Material => (name, inherited) = (material_name(statement), false),
+                    Keyword::Material => {
+                        name = material_name(statement);
+                        inherited = false;
+                    }
                     Keyword::Smoothing => group = smoothing_group(statement),
                     Keyword::Library => outline.libraries.push(statement.text().into()),
                     _ => outline.pass_over(statement.keyword),
@@ -146,8 +137,9 @@ impl Outline {
     }
 
     fn pass_over(&mut self, keyword: &str) {
-        if self.unknown.len() < 8 && !HARMLESS.iter().any(|it| it.eq_ignore_ascii_case(keyword)) {
-            self.unknown.insert(crate::read::error::printable(keyword, 24));
+        let is_harmless = || HARMLESS.split(' ').any(|it| it.eq_ignore_ascii_case(keyword));
+        if self.unknown.len() < 8 && !is_harmless() {
+            self.unknown.insert(printable(keyword, 24));
         }
     }
 }

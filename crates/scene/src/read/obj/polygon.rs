@@ -5,10 +5,6 @@ use rayshoal_math::DVec3;
 /// The most corners of one face. Ear clipping takes more than linear time.
 pub const MAX_CORNERS: usize = 10_000;
 
-pub fn point(position: [f32; 3]) -> DVec3 {
-    position.map(f64::from).into()
-}
-
 /// Triangles that cover a polygon and wind as it does, or `None` if a fan will do.
 pub fn triangulate_unless_fan(ring: &[DVec3]) -> Option<Vec<[usize; 3]>> {
     let area = |[a, b, c]: [usize; 3]| (ring[b] - ring[a]).cross(ring[c] - ring[a]);

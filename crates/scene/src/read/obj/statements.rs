@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::read::error::printable;
+
 /// A keyword and its arguments. Both are slices of the file, so errors can point at them.
 #[derive(Clone, Copy)]
 pub struct Statement<'a> {
@@ -18,7 +20,8 @@ pub fn statements(text: &str) -> impl Iterator<Item = Statement<'_>> {
         loop {
             let (start, mut end) = (next, ends.next()?);
             while is_continued(&text[next..end]) && end < text.len() {
-                (next, end) = (end + 1, ends.next()?);
+                next = end + 1;
+                end = ends.next()?;
             }
             next = end + 1;
             let line = trim_start(&text[start..end]);
@@ -74,8 +77,8 @@ pub fn at_word(text: &str) -> Option<&str> {
 pub fn words(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let rest = at_word(text)?;
-        let word;
-        (word, text) = rest.split_at(rest.bytes().position(ends_word).unwrap_or(rest.len()));
+        let (word, after) = rest.split_at(rest.bytes().position(ends_word).unwrap_or(rest.len()));
+        text = after;
         Some(word)
     })
 }
@@ -111,7 +114,7 @@ pub fn unquoted(name: &str) -> &str {
 
 /// Why `word` is not a number that a model may hold.
 pub fn not_a_number(word: &str) -> String {
-    let word = crate::read::error::printable(word, 40);
+    let word = printable(word, 40);
     match word.parse::<f64>() {
         Ok(number) if number.is_finite() => format!("`{word}` is past the limit of 1e15"),
         Ok(_) => format!("`{word}` is not a finite number"),
