@@ -13,11 +13,18 @@ pub use starter::starter_scene;
 use super::obj::{self, Needs};
 use super::probe::{self, Probe};
 use super::{Assets, Error, Options};
-use crate::description::{Camera, Description, Light, Model, Object, Shape, Sky, glows};
+use crate::description::{
+    Camera, Description, Light, MAX_RADIANCE, Model, Object, Shape, Sky, glows,
+};
 
 /// The vertical field of view from outside a model, and from within one.
 const OUTSIDE_FOV: f64 = 35.0;
 const INSIDE_FOV: f64 = 60.0;
+
+/// An object is seen from the front, a little to the right and above.
+const THREE_QUARTERS: DVec3 = DVec3::new(0.55, 0.4, 1.0);
+/// The share of the view that an object takes up.
+const OBJECT_FILL: f64 = 0.88;
 
 /// The axis of a model that points up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,29 +72,31 @@ fn stage(model: &Model, placed: &Transform, size: Option<[u32; 2]>) -> Descripti
     let mut scene = Description::default();
     scene.image.look.tonemap = ToneMap::Filmic;
     let room = Room::find(&probe, lit);
-    let asked = size.map(|[width, height]| f64::from(width) / f64::from(height));
-    match room.as_ref().map(|room| (room, room.open_side())) {
-        Some((_, Some(side))) => {
-            let size = probe.size();
-            let aspect = (side.cross(DVec3::unit_y()).dot(size).abs() / size.y).clamp(0.75, 2.0);
-            scene.image.width = (f64::from(scene.image.height) * aspect).round() as u32;
-            scene.camera =
-                fit(probe::points(model, placed), &probe, side, asked.unwrap_or(aspect), 1.0);
-        }
-        Some((room, None)) => scene.camera = room.view_from_within(INSIDE_FOV),
-        None => {
-            let aspect =
-                asked.unwrap_or(f64::from(scene.image.width) / f64::from(scene.image.height));
-            let three_quarters = DVec3::new(0.55, 0.4, 1.0).normalized();
-            scene.camera = fit(probe::points(model, placed), &probe, three_quarters, aspect, 0.88);
-        }
+    let open_side = room.as_ref().and_then(Room::open_side);
+    let image = &mut scene.image;
+    if let Some([width, height]) = size {
+        image.width = width;
+        image.height = height;
+    } else if let Some(side) = open_side {
+        image.width = (f64::from(image.height) * opening_aspect(&probe, side)).round() as u32;
     }
-    [scene.image.width, scene.image.height] =
-        size.unwrap_or([scene.image.width, scene.image.height]);
+    let aspect = f64::from(image.width) / f64::from(image.height);
+    let from = |side, fill| fit(probe::points(model, placed), &probe, side, aspect, fill);
+    scene.camera = match (open_side, &room) {
+        (Some(side), _) => from(side, 1.0),
+        (None, Some(room)) => room.view_from_within(INSIDE_FOV),
+        (None, None) => from(THREE_QUARTERS.normalized(), OBJECT_FILL),
+    };
     if !lit {
         light_studio(&mut scene, room.as_ref());
     }
     scene
+}
+
+/// The width over the height of a room's open `side`, within what makes a handy picture.
+fn opening_aspect(probe: &Probe, side: DVec3) -> f64 {
+    let width = side.cross(DVec3::unit_y()).dot(probe.size()).abs();
+    (width / probe.size().y).clamp(0.75, 2.0)
 }
 
 /// Looks at the model's middle from `side`, so near that it takes up the share `fill` of the view.
@@ -118,7 +127,7 @@ fn light_studio(scene: &mut Description, room: Option<&Room>) {
     scene.sky = Sky::Gradient { horizon: Color::grey(0.1), zenith: Color::grey(0.9) };
     scene.lights.push(Light::Sun { direction, irradiance: Color::grey(2.5), degrees: 20.0 });
     if let Some(room) = room {
-        let intensity = (room.radius.powi(2) as f32).min(crate::description::MAX_RADIANCE);
+        let intensity = (room.radius.powi(2) as f32).min(MAX_RADIANCE);
         scene.lights.push(Light::point(room.middle(), intensity));
     }
 }

@@ -10,6 +10,8 @@ use crate::read::probe::Probe;
 
 /// Rays that feel out the space around a point.
 const RAYS: usize = 256;
+/// With more of them meeting nothing, the point is out of doors.
+const MAX_ESCAPES: usize = RAYS * 3 / 10;
 /// Compass directions that a camera may face.
 const HEADINGS: u32 = 24;
 
@@ -26,6 +28,7 @@ impl<'a> Room<'a> {
     /// Inside a solid object rays meet only the backs of faces, which is how it differs from a
     /// room, unless it is `lit` from within.
     pub fn find(probe: &'a Probe, lit: bool) -> Option<Self> {
+        // The middles of a grid of 5 by 3 by 5 cells.
         let at = |index: usize, of: usize| ((index % of) as f64 + 0.5) / of as f64;
         let places =
             (0..75).into_par_iter().map(|i| probe.across([at(i, 5), at(i / 25, 3), at(i / 5, 5)]));
@@ -42,6 +45,7 @@ impl<'a> Room<'a> {
         let (x, z) = (DVec3::unit_x(), DVec3::unit_z());
         [z, x, -x, -z].into_iter().find(|&side| {
             let across = side.cross(DVec3::unit_y());
+            // Rays to a grid of 5 by 5 points on that side.
             let escapes = (0..25).filter(|index| {
                 let [a, b] = [index % 5, index / 5].map(|step| 0.2 * f64::from(step - 2));
                 let shares = DVec3::broadcast(0.5) + side / 2.0 + across * a + DVec3::unit_y() * b;
@@ -73,6 +77,7 @@ impl<'a> Room<'a> {
         let up = DVec3::unit_y();
         let (below, above) = (self.reach(self.heart, -up), self.reach(self.heart, up));
         let middle = self.heart + up * ((0.5 * (below + above)).min(0.45 * self.radius) - below);
+        // From each heading's wall: straight back across the room, and a step to either side.
         let view = |index: u32| {
             let back = -heading(index / 3);
             let eye = middle + back * 0.85 * self.reach(middle, back);
@@ -117,13 +122,14 @@ fn space_around(probe: &Probe, place: DVec3, lit: bool) -> Option<f64> {
         let (sin, cos) = (index as f64 * PI * (3.0 - 5_f64.sqrt())).sin_cos();
         let radius = (1.0 - y * y).sqrt();
         hits.extend(probe.cast(place, DVec3::new(radius * cos, y, radius * sin)));
-        if index + 1 - hits.len() > RAYS * 3 / 10 {
+        let escaped = index + 1 - hits.len();
+        if escaped > MAX_ESCAPES {
             return None;
         }
     }
     let fronts = hits.iter().filter(|hit| hit.front).count();
     let cubes: f64 = hits.iter().map(|hit| hit.distance.powi(3)).sum();
     let open = hits.len() < RAYS;
-    (4 * fronts >= hits.len() || (lit && (open || fronts > 0)))
-        .then_some(4.0 / 3.0 * PI * cubes / RAYS as f64)
+    let is_room = 4 * fronts >= hits.len() || (lit && (open || fronts > 0));
+    is_room.then_some(4.0 / 3.0 * PI * cubes / RAYS as f64)
 }

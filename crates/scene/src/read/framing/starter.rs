@@ -8,15 +8,14 @@ use rayshoal_math::DVec3;
 use super::Up;
 use crate::description::{Description, Light, Sky};
 use crate::read::assets::identity;
-use crate::read::{Assets, Error};
+use crate::read::{Assets, Error, Options};
 
 /// A commented scene to edit, which is to be saved at `scene`.
 ///
 /// With a `model`, it is the scene that [`load`](crate::read::load) makes of that OBJ file.
 pub fn starter_scene(scene: &Path, model: Option<&Path>, up: Up) -> Result<String, Error> {
     let Some(model) = model else { return Ok(include_str!("starter.ron").into()) };
-    let framed =
-        super::read(model, crate::read::Options { up, ..Default::default() }, &Assets::default())?;
+    let framed = super::read(model, Options { up, ..Default::default() }, &Assets::default())?;
     let folder = identity(&Path::new(".").join(scene).with_file_name(""));
     let file = pathdiff::diff_paths(identity(model), folder).unwrap_or_else(|| identity(model));
     let file = file.to_str().ok_or_else(|| FileError::reading(model, "its path is not Unicode"))?;

@@ -5,7 +5,6 @@ mod texture;
 mod tokens;
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::f32::consts::PI;
 use std::sync::Arc;
 
@@ -48,6 +47,7 @@ pub(super) fn read(
     }
     let Parser { mut scene, left_handed, keywords, .. } = parser;
     scene.check().map_err(|mut flaw| match flaw.place[..] {
+        // The line stands in for `objects[i]`.
         [_, Step::Index(object), ..] => {
             flaw.place.drain(..2);
             source.error(keywords[object], flaw)
@@ -112,7 +112,8 @@ impl<'a> Parser<'a> {
             look: Look { gamma: Gamma::Power(1.0), ..Look::default() },
             ..default
         };
-        (self.scene.camera, self.left_handed) = (camera, view.is_left_handed());
+        self.scene.camera = camera;
+        self.left_handed = view.is_left_handed();
         Ok(())
     }
 
@@ -147,10 +148,8 @@ impl<'a> Parser<'a> {
                 }
             }
         }
-        let material = match self.materials.entry(texture.key()) {
-            Entry::Occupied(shared) => shared.get().clone(),
-            Entry::Vacant(slot) => slot.insert(texture.material().into()).clone(),
-        };
+        let shared = self.materials.entry(texture.key());
+        let material = shared.or_insert_with(|| texture.material().into()).clone();
         Ok(Object { shape, material: Some(material), transform })
     }
 

@@ -11,20 +11,19 @@ pub fn color(tokens: &mut Tokens) -> Result<(Color, f32), Error> {
     if matches!(tokens.peek(), "color" | "colour") {
         tokens.next()?;
     }
-    let [r, g, b, filter] = match tokens.peek() {
-        "rgbf" => tokens.next().and_then(|_| tokens.numbers())?,
-        word => {
-            if word == "rgb" {
-                tokens.next()?;
-            } else if word != "<" {
-                return Err(tokens.unexpected(word, "rgb or rgbf"));
-            }
-            let [r, g, b] = tokens.numbers()?;
-            [r, g, b, 0.0]
-        }
+    let word = tokens.peek();
+    match word {
+        "rgb" | "rgbf" => _ = tokens.next()?,
+        "<" => {}
+        _ => return Err(tokens.unexpected(word, "rgb or rgbf")),
     }
-    .map(|number| number as f32);
-    Ok((Color::new(r, g, b), filter))
+    let [r, g, b, filter] = if word == "rgbf" {
+        tokens.numbers()?
+    } else {
+        let [r, g, b] = tokens.numbers()?;
+        [r, g, b, 0.0]
+    };
+    Ok((Color::new(r as f32, g as f32, b as f32), filter as f32))
 }
 
 /// An object's `pigment` and `finish`.

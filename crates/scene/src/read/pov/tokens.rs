@@ -81,8 +81,12 @@ impl<'a> Tokens<'a> {
     }
 
     /// Takes `sign` if it comes next.
-    pub fn accept(&mut self, sign: char) -> Result<bool, Error> {
-        Ok(self.rest.starts_with(sign) && !self.take(1)?.is_empty())
+    fn accept(&mut self, sign: char) -> Result<bool, Error> {
+        let comes = self.rest.starts_with(sign);
+        if comes {
+            self.take(sign.len_utf8())?;
+        }
+        Ok(comes)
     }
 
     fn expect(&mut self, sign: char) -> Result<(), Error> {
@@ -111,7 +115,10 @@ impl<'a> Tokens<'a> {
 
     /// A number, and the comma after it, which POV-Ray lets one leave out.
     pub fn number(&mut self) -> Result<f64, Error> {
-        let sign = if self.accept('-')? { -1.0 } else { self.accept('+').map(|_| 1.0)? };
+        let negative = self.accept('-')?;
+        if !negative {
+            self.accept('+')?;
+        }
         let token = self.next()?;
         let digits = token.starts_with(|c: char| c.is_ascii_digit() || c == '.');
         let number: f64 = (token.parse().ok().filter(|_| digits))
@@ -120,7 +127,7 @@ impl<'a> Tokens<'a> {
             return Err(self.error(token, "this number is past the limit of 1e15"));
         }
         self.end_value()?;
-        Ok(sign * number)
+        Ok(if negative { -number } else { number })
     }
 
     /// `<a, b, ...>`, or one number that stands for all `N`.

@@ -57,7 +57,8 @@ impl<'a> Reader<'a> {
         }
         let objects = || self.objects(&scene.objects, &self.palette(&scene.materials)?);
         let (sky, objects) = rayon::join(|| self.sky(scene.sky), objects);
-        (description.sky, description.objects) = (sky?, objects?);
+        description.sky = sky?;
+        description.objects = objects?;
         description.check()?;
         Ok(description)
     }
