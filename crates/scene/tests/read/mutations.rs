@@ -1,44 +1,22 @@
-//! Damaged files give an error that names them, or a scene that passes its check. Never a panic.
+//! Damaged files give an error that names them, or a scene that can be built. Never a panic.
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
-use rayshoal_scene::read;
+use rayshoal_scene::{Scene, read};
 
 use crate::{Folder, SAMPLES};
 
 const ROUNDS: u64 = 1500;
-const WORDS: [&str; 24] = [
-    "0",
-    "-1",
-    "1e15",
-    "1e39",
-    "1e-40",
-    "nan",
-    "NaN",
-    "inf",
-    "4294967296",
-    "(",
-    ")",
-    "<",
-    "}",
-    "\"",
-    "\\\n",
-    "/",
-    "/*",
-    "#",
-    ",",
-    "\n",
-    "\r",
-    "\0",
-    "é",
-    "\u{feff}",
-];
+const NUMBERS: [&str; 9] = ["0", "-1", "1e15", "1e39", "1e-40", "nan", "NaN", "inf", "4294967296"];
+const SIGNS: [&str; 15] =
+    ["(", ")", "<", "}", "\"", "\\\n", "/", "/*", "#", ",", "\n", "\r", "\0", "é", "\u{feff}"];
 
 fn mutate(bytes: &mut Vec<u8>, random: &mut impl Rng) {
     let mut below = |limit: usize| random.next_u32() as usize % limit.max(1);
     let start = below(bytes.len());
     let end = (start + below(24)).min(bytes.len());
-    let word = WORDS[below(WORDS.len())].as_bytes().to_vec();
+    let words = [&NUMBERS[..], &SIGNS].concat();
+    let word = words[below(words.len())].into();
     let (range, replacement) = match below(8) {
         0 => (start..end, Vec::new()),
         1 => (start..bytes.len(), Vec::new()),
@@ -53,7 +31,7 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut impl Rng) {
             let is_numeric = |byte: &&u8| byte.is_ascii_digit() || **byte == b'.';
             let from = start + bytes[start..].iter().take_while(|byte| !is_numeric(byte)).count();
             let length = bytes[from..].iter().take_while(is_numeric).count();
-            (from..from + length, WORDS[below(9)].into())
+            (from..from + length, NUMBERS[below(NUMBERS.len())].into())
         }
     };
     bytes.splice(range, replacement);
@@ -69,7 +47,10 @@ fn damaged_files_are_read_or_refused() {
             (0..=seed % 3).for_each(|_| mutate(&mut bytes, &mut random));
             folder.write(name, bytes);
             match read::load(&scene) {
-                Ok(loaded) => assert_eq!(loaded.description.check(), Ok(()), "{name}, seed {seed}"),
+                Ok(loaded) => {
+                    let refusal = Scene::new(&loaded.description).err();
+                    assert!(refusal.is_none(), "{name}, seed {seed}: {refusal:?}");
+                }
                 Err(error) => {
                     assert!(error.to_string().contains(name), "seed {seed}: {error}");
                     refused += 1;

@@ -91,6 +91,7 @@ fn what_is_outside_the_subset_is_named() {
         ("sphere { 0, 1§", "ends too soon"),
         ("§/* /* */", "never closed"),
         ("§sphere { 0, 1 finish { reflection 2 } }", "reflection: must be from 0 to 1"),
+        ("§triangle { 0, 1, 2 scale 1e13 }", "within 1e12 of the camera"),
         ("§plane { 0, 1 }", "normal: must not be zero"),
         ("§camera { look_at 0 }", "must differ"),
     ] {

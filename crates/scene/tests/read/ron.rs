@@ -104,6 +104,7 @@ fn mistakes_in_settings_and_materials_are_pointed_at() {
 #[test]
 fn mistakes_in_objects_are_pointed_at() {
     let folder = Folder::new();
+    folder.write("huge.obj", "v 0 0 0\nv 1e13 0 0\nv 0 1 0\nf 1 2 3");
     let ball = "shape: Sphere(center: (0, 0, 0), radius: 1e10)";
     for (object, cause) in [
         ("(BALL, material: §\"caly\")", "did you mean `clay`?"),
@@ -115,6 +116,8 @@ fn mistakes_in_objects_are_pointed_at() {
         ("(shape: Sphere(center: §(0, inf, 0), radius: 1), CLAY)", "not inf"),
         ("(shape: Plane(point: (0, 0, 0), normal: §(0, 0, 0)), CLAY)", "not be zero"),
         ("(shape: Box(min: (0, 0, 0), max: §(1, -1, 1)), CLAY)", "below `min`"),
+        ("(shape: Triangle(a: (0, 0, 0), b: §(1e13, 0, 0), c: (0, 1, 0)), CLAY)", "1e12"),
+        ("(shape: Mesh(file: §\"huge.obj\"))", "1e12"),
         ("(shape: Mesh(file: §\"none.obj\"))", "none.obj"),
         ("(shape: Mesh(file: \"model.obj\", materials: { \"wod\": §\"clay\" }))", "`wood`?"),
     ] {

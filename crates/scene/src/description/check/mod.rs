@@ -57,7 +57,7 @@ impl Description {
         for (index, light) in self.lights.iter().enumerate() {
             settings::light(light).at(index).at("lights")?;
         }
-        object::objects(&self.objects).at("objects")
+        object::objects(&self.objects, self.camera.eye).at("objects")
     }
 }
 

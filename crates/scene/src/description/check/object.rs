@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use rayshoal_math::{DVec3, Transform};
+use rayshoal_geometry::Mesh;
+use rayshoal_math::{DVec3, Transform, narrow};
 
 use super::{At, Checked, LENGTHS, MAX_COORDINATE, direction, material, point, require, within};
 use crate::description::{Corners, Model, Object, Shape, bounds_of};
@@ -14,12 +15,12 @@ type Bounds = [DVec3; 2];
 /// The models that have passed, so that each is checked once however often it is used.
 type Passed = HashMap<*const Model, Bounds>;
 
-pub(super) fn objects(objects: &[Object]) -> Checked {
+pub(super) fn objects(objects: &[Object], eye: DVec3) -> Checked {
     let mut passed = Passed::new();
-    objects.iter().enumerate().try_for_each(|(index, it)| object(it, &mut passed).at(index))
+    objects.iter().enumerate().try_for_each(|(index, it)| object(it, eye, &mut passed).at(index))
 }
 
-fn object(object: &Object, passed: &mut Passed) -> Checked {
+fn object(object: &Object, eye: DVec3, passed: &mut Passed) -> Checked {
     let bounds = shape(&object.shape, passed).at("shape")?;
     match (&object.material, &object.shape) {
         (Some(own), _) => material(own).at("material")?,
@@ -35,7 +36,18 @@ fn object(object: &Object, passed: &mut Passed) -> Checked {
         let near = (0..8).all(|bits| point(object.transform.point(corner(bits))).is_ok());
         require(near, "takes the shape past the limit of 1e15").at("transform")?;
     }
+    // Single triangles become one mesh, whose origin is the camera.
+    if let Shape::Triangle { a, b, c } = object.shape {
+        for (name, corner) in [("a", a), ("b", b), ("c", c)] {
+            let near = fits_a_mesh(narrow(object.transform.point(corner) - eye).into());
+            require(near, "must be within 1e12 of the camera").at(name).at("shape")?;
+        }
+    }
     Ok(())
+}
+
+fn fits_a_mesh(position: [f32; 3]) -> bool {
+    position.iter().all(|coordinate| coordinate.abs() <= Mesh::MAX_COORDINATE)
 }
 
 pub(crate) fn transform(transform: &Transform) -> Checked {
@@ -95,6 +107,10 @@ fn shape(shape: &Shape, passed: &mut Passed) -> Checked<Bounds> {
 fn model(model: &Model) -> Checked<Bounds> {
     let count = model.triangles.len();
     values_and_indices(&model.positions, model.triangles.iter()).at("positions")?;
+    // A stray vertex does no harm if no triangle uses it.
+    let mut used = model.triangles.iter().flatten().map(|&index| model.positions[index as usize]);
+    let near = model.positions.iter().copied().all(fits_a_mesh) || used.all(fits_a_mesh);
+    require(near, "must be within 1e12 of the model's origin").at("positions")?;
     corners(&model.normals, count).at("normals")?;
     corners(&model.uvs, count).at("uvs")?;
     let slots = &model.triangle_materials;
