@@ -158,7 +158,12 @@ fn what_is_missing_is_grey_after_one_warning() {
 #[test]
 fn a_bad_number_names_its_line() {
     let folder = Folder::new();
-    folder.write("model.mtl", "newmtl wood\nKd 0,5 0,5 0,5");
-    let message = rayshoal_scene::read::load(folder.path("model.obj")).unwrap_err().to_string();
-    assert!(message.contains("model.mtl:2:4: `0,5` is not a number"), "{message}");
+    for (line, expected) in [
+        ("Kd 0,5 0,5 0,5", "model.mtl:2:4: `0,5` is not a number"),
+        ("Ns 10 20", "model.mtl:2:1: `Ns` takes one number"),
+    ] {
+        folder.write("model.mtl", format!("newmtl wood\n{line}"));
+        let message = rayshoal_scene::read::load(folder.path("model.obj")).unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
 }

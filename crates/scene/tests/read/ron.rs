@@ -128,6 +128,14 @@ fn mistakes_in_objects_are_pointed_at() {
 }
 
 #[test]
+fn a_colour_is_no_channel_of_another() {
+    for inner in ["(1, 0, 1)", "(1, 1, 0)"] {
+        let error = Folder::new().try_text("a.ron", bare(&format!("sky: Color({inner}, 0, 0)")));
+        assert!(error.unwrap_err().to_string().contains("three colours"));
+    }
+}
+
+#[test]
 fn deep_nesting_is_refused() {
     let error = Folder::new().try_text("a.ron", bare(&format!("sky: {}", "[".repeat(100_000))));
     assert!(error.unwrap_err().to_string().contains("nested past the limit"));

@@ -103,7 +103,9 @@ fn color(statement: Statement<'_>) -> Result<Color, Mistake<'_>> {
     match numbers.collect::<Result<Vec<_>, _>>()?[..] {
         [grey] => Ok(Color::grey(grey.max(0.0))),
         [r, g, b] => Ok(Color::new(r, g, b).map(|channel| channel.max(0.0))),
-        _ => Err((statement.keyword, format!("`{}` has too few numbers", statement.keyword))),
+        _ => {
+            Err((statement.keyword, format!("`{}` takes one number, or three", statement.keyword)))
+        }
     }
 }
 

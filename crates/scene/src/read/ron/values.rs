@@ -1,11 +1,12 @@
 //! The small values of a scene file that serde cannot derive.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::marker::PhantomData;
 
 use rayshoal_math::Color;
 use serde::Deserialize;
-use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, Deserializer, MapAccess, SeqAccess, Unexpected, Visitor};
 
 /// Three numbers, or one for grey.
 #[derive(Clone, Copy)]
@@ -43,11 +44,12 @@ impl<'de> Visitor<'de> for RgbVisitor {
         while let Some(Rgb(part)) = items.next_element()? {
             parts.push(part);
         }
+        // Parts are read as colours for the sake of `Color((r, g, b))`. Three must each be a number.
+        let is_grey = |Color { r, g, b }: Color| [g, b].map(f32::to_bits) == [r.to_bits(); 2];
         match parts[..] {
             [whole] => Ok(Rgb(whole)),
-            [r, g, b] if parts.iter().all(|part| part.r.to_bits() == part.b.to_bits()) => {
-                Ok(Rgb(Color::new(r.r, g.g, b.b)))
-            }
+            [r, g, b] if [r, g, b].into_iter().all(is_grey) => Ok(Rgb(Color::new(r.r, g.g, b.b))),
+            [_, _, _] => Err(de::Error::invalid_type(Unexpected::Other("three colours"), &self)),
             _ => Err(de::Error::invalid_length(parts.len(), &self)),
         }
     }
@@ -97,7 +99,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for NamedVisitor<T> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Named<T>, A::Error> {
-        let (mut entries, mut names) = (Vec::new(), std::collections::HashSet::new());
+        let (mut entries, mut names) = (Vec::new(), HashSet::new());
         while let Some(name) = map.next_key::<String>()? {
             if !names.insert(name.clone()) {
                 return Err(de::Error::custom(format!("the name `{name}` is defined twice")));
