@@ -1,6 +1,6 @@
 //! Which refracting materials a path is inside, so that an interface knows the index on both sides.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use rayshoal_geometry::Ray;
 use rayshoal_math::lanes::{Baseline, Float, Mask, Simd, UInt};
@@ -22,11 +22,14 @@ struct Layer {
 pub struct Media {
     /// First air, then each material as entered from air, then the rest.
     layers: Vec<Layer>,
-    known: HashMap<(u32, u32), u32>,
+    /// The rest, by the layer outside and the material entered.
+    nested: HashMap<(u32, u32), u32>,
     camera: u32,
 }
 
 const AIR: u32 = 0;
+/// Add this to a material's number for its layer as entered from air.
+const FROM_AIR: u32 = 1;
 
 impl Media {
     pub(crate) fn new(objects: &Objects) -> Self {
@@ -34,19 +37,15 @@ impl Media {
         let materials = 0..objects.palette.materials().len() as u32;
         let mut media = Self {
             layers: vec![Layer { material: u32::MAX, ior: 1.0, outside: AIR }],
-            known: HashMap::new(),
+            nested: HashMap::new(),
             camera: AIR,
         };
-        if materials.clone().any(|material| traits(material).is_medium().any()) {
-            media.layers.extend(materials.map(|material| Layer {
-                material,
-                ior: traits(material).ior[0],
-                outside: AIR,
-            }));
-            for material in around_camera(objects)
-                .into_iter()
-                .filter(|&material| traits(material).is_medium().any())
-            {
+        let is_medium = |material: &u32| traits(*material).is_medium().any();
+        if materials.clone().any(|material| is_medium(&material)) {
+            let from_air =
+                |material| Layer { material, ior: traits(material).ior[0], outside: AIR };
+            media.layers.extend(materials.map(from_air));
+            for material in around_camera(objects).into_iter().filter(is_medium) {
                 media.camera = media.enter(media.camera, material);
             }
         }
@@ -77,7 +76,8 @@ impl Media {
         front: Mask<S>,
         live: Mask<S>,
     ) -> (Float<S>, UInt<S>) {
-        let alone = material + 1;
+        // Most crossings are between air and one material, and need no look-up.
+        let alone = material + FROM_AIR;
         let mut eta = live.select(front.select(ior, 1.0 / ior), 1.0.into());
         let mut beyond = live.select(front.select(alone, AIR.into()), inside);
         for lane in (live & !inside.eq(front.select(AIR.into(), alone))).lanes() {
@@ -88,22 +88,24 @@ impl Media {
     }
 
     fn cross(&mut self, inside: u32, material: u32, front: bool) -> (f32, u32) {
-        let (near, far) = match front {
-            true => (inside, self.enter(inside, material)),
+        let (near, far) = if front {
+            (inside, self.enter(inside, material))
+        } else if let Some(beyond) = self.leave(inside, material) {
+            (inside, beyond)
+        } else {
             // A surface that is not closed can be met from behind without having been entered.
-            false => self
-                .leave(inside, material)
-                .map_or((material + 1, inside), |beyond| (inside, beyond)),
+            (material + FROM_AIR, inside)
         };
         (self.layers[far as usize].ior / self.layers[near as usize].ior, far)
     }
 
     fn enter(&mut self, outside: u32, material: u32) -> u32 {
+        let alone = material + FROM_AIR;
         if outside == AIR {
-            return material + 1;
+            return alone;
         }
-        *self.known.entry((outside, material)).or_insert_with(|| {
-            self.layers.push(Layer { outside, ..self.layers[material as usize + 1] });
+        *self.nested.entry((outside, material)).or_insert_with(|| {
+            self.layers.push(Layer { outside, ..self.layers[alone as usize] });
             self.layers.len() as u32 - 1
         })
     }
@@ -114,11 +116,8 @@ impl Media {
         while inside != AIR {
             let layer = self.layers[inside as usize];
             if layer.material == material {
-                return Some(
-                    within
-                        .into_iter()
-                        .rfold(layer.outside, |outside, material| self.enter(outside, material)),
-                );
+                let enter = |outside, material| self.enter(outside, material);
+                return Some(within.into_iter().rfold(layer.outside, enter));
             }
             within.push(layer.material);
             inside = layer.outside;
@@ -132,26 +131,50 @@ impl Media {
 fn around_camera(objects: &Objects) -> Vec<u32> {
     const SKEW_AXES: [[f32; 3]; 3] =
         [[0.83, 0.37, 0.41], [-0.43, 0.89, 0.13], [-0.31, -0.29, 0.91]];
-    let mut seen: HashMap<_, (u8, f32)> = HashMap::new();
-    let mut hits = Vec::new();
-    for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
-        objects
-            .world
-            .intersect_all(&Ray::new([0.0; 3], SKEW_AXES[axis].map(|c| c * sign)), &mut hits);
-        let mut depths = HashMap::new();
-        for hit in &hits {
-            let instance = hit.instance.index() as u32;
-            let key = (objects.material_of(instance, hit.triangle).0, instance);
-            let (depth, distance) = depths.entry(key).or_insert((0, 0.0));
-            (*depth, *distance) = (*depth + if hit.front { -1 } else { 1 }, hit.distance);
-        }
-        for (key, (_, distance)) in depths.into_iter().filter(|(_, (depth, _))| *depth > 0) {
-            let (axes, reach) = seen.entry(key).or_default();
-            (*axes, *reach) = (*axes | 1 << axis, reach.max(distance));
+    let mut seen = BTreeMap::<Body, Sighting>::new();
+    for (axis, way) in SKEW_AXES.into_iter().enumerate() {
+        for direction in [way, way.map(|coordinate| -coordinate)] {
+            for (body, distance) in bodies_left(objects, direction) {
+                let sighting = seen.entry(body).or_default();
+                sighting.along_axes[axis] = true;
+                sighting.reach = sighting.reach.max(distance);
+            }
         }
     }
-    let mut around: Vec<_> = seen.into_iter().filter(|(_, (axes, _))| *axes == 0b111).collect();
-    around
-        .sort_by(|(a, (_, a_reach)), (b, (_, b_reach))| b_reach.total_cmp(a_reach).then(a.cmp(b)));
-    around.into_iter().map(|((material, _), _)| material).collect()
+    let mut around: Vec<_> =
+        seen.into_iter().filter(|(_, it)| it.along_axes == [true; 3]).collect();
+    around.sort_by(|(_, a), (_, b)| b.reach.total_cmp(&a.reach));
+    around.into_iter().map(|(body, _)| body.material).collect()
+}
+
+/// The part of an instance that is of one material.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Body {
+    material: u32,
+    instance: u32,
+}
+
+/// Where the camera sees a body from behind.
+#[derive(Default)]
+struct Sighting {
+    along_axes: [bool; 3],
+    reach: f32,
+}
+
+/// The bodies that a ray from the camera leaves more often than it enters, and how far off it last
+/// meets each.
+fn bodies_left(objects: &Objects, direction: [f32; 3]) -> impl Iterator<Item = (Body, f32)> {
+    let mut hits = Vec::new();
+    objects.world.intersect_all(&Ray::new([0.0; 3], direction), &mut hits);
+    let mut tallies = BTreeMap::new();
+    for hit in hits {
+        let instance = hit.instance.index() as u32;
+        let (material, _) = objects.material_of(instance, hit.triangle);
+        let (exits, distance) = tallies.entry(Body { material, instance }).or_insert((0, 0.0));
+        *exits += if hit.front { -1 } else { 1 };
+        *distance = hit.distance;
+    }
+    tallies
+        .into_iter()
+        .filter_map(|(body, (exits, distance))| (exits > 0).then_some((body, distance)))
 }

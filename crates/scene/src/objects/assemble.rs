@@ -1,13 +1,13 @@
 //! From a description's objects to instances, materials and emitters.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use rayshoal_geometry::{self as geometry, Editor, Mesh, World};
 use rayshoal_materials::{Material, Palette};
 use rayshoal_math::lanes::Table;
-use rayshoal_math::{DMat3, DVec3, Transform, narrow, widen};
+use rayshoal_math::{DMat3, DVec3, Transform, narrow};
 
 use super::detail::{Chart, Coat, Detail, Form, PLAIN_UVS};
 use super::{NONE, Objects, Row};
@@ -20,45 +20,42 @@ impl Objects {
     pub(crate) fn new(objects: &[Object], eye: DVec3) -> Result<(Self, Emitters), BuildError> {
         let recenter = Transform::translate(-eye);
         let (loose, loose_origins) = loose_triangles(objects, recenter);
-        let mut placed: Vec<_> = (0..)
+        let whole: Vec<_> = (0..)
             .zip(objects)
             .filter(|(_, object)| !matches!(object.shape, Shape::Triangle { .. }))
             .collect();
-        let origins = placed.iter().map(|&(number, _)| number).collect();
-        placed.extend(loose_origins.first().map(|&number| (number, &loose)));
-
-        let (world, palette, rows) = (World::new(), Palette::default(), Table::default());
-        let objects = Self {
-            world,
-            palette,
-            rows,
-            origins,
-            loose_origins,
-            details: Vec::new(),
-            has_holes: false,
-        };
+        let loose = loose_origins.first().map(|&number| (number, &loose));
         let mut assembly = Assembly {
-            objects,
-            meshes: build_meshes(&placed)?,
+            objects: Self {
+                world: World::new(),
+                palette: Palette::default(),
+                rows: Table::default(),
+                origins: whole.iter().map(|&(number, _)| number).collect(),
+                loose_origins,
+                details: Vec::new(),
+                has_holes: false,
+            },
+            meshes: build_meshes(whole.iter().copied().chain(loose))?,
             materials: HashMap::new(),
             coats: HashMap::new(),
             emitters: Emitters::default(),
         };
         let mut world = World::new();
         world.edit(|editor| {
-            placed.iter().try_for_each(|&(number, object)| {
-                let transform = if std::ptr::eq(object, &loose) {
-                    object.transform
-                } else {
-                    object.transform.then(recenter)
-                };
-                assembly
-                    .add(editor, object, transform)
-                    .map_err(|cause| BuildError::Geometry { object: number as usize, cause })
-            })
+            let mut add = |number, object, transform| {
+                assembly.add(editor, object, transform).map_err(blame(number))
+            };
+            for &(number, object) in &whole {
+                add(number, object, object.transform.then(recenter))?;
+            }
+            loose.map_or(Ok(()), |(number, object)| add(number, object, Transform::IDENTITY))
         })?;
         Ok((Self { world, ..assembly.objects }, assembly.emitters))
     }
+}
+
+fn blame(object: u32) -> impl Fn(geometry::Error) -> BuildError {
+    move |cause| BuildError::Geometry { object: object as usize, cause }
 }
 
 /// All single triangles as one mesh, already in place, and the object that each was. In one tree
@@ -76,12 +73,11 @@ fn loose_triangles(objects: &[Object], recenter: Transform) -> (Object, Vec<u32>
         model.positions.extend([a, b, c].map(|p| <[f32; 3]>::from(narrow(transform.point(p)))));
         model.triangles.push(order.map(|corner| first + corner));
         model.uvs.indices.push(order);
-        model.triangle_materials.push(*materials.entry(Arc::as_ptr(material)).or_insert_with(
-            || {
-                model.materials.push((String::new(), Arc::clone(material)));
-                model.materials.len() as u32 - 1
-            },
-        ));
+        let slot = materials.entry(Arc::as_ptr(material)).or_insert_with(|| {
+            model.materials.push((String::new(), Arc::clone(material)));
+            model.materials.len() as u32 - 1
+        });
+        model.triangle_materials.push(*slot);
         origins.push(number);
     }
     let shape = Shape::Mesh { model: Arc::new(model), smooth: false, materials: Vec::new() };
@@ -100,33 +96,29 @@ fn overlap(min: DVec3, max: DVec3, transform: &Transform) -> DVec3 {
 }
 
 /// One tree for each model, however often it is named.
-fn build_meshes(
-    objects: &[(u32, &Object)],
+fn build_meshes<'a>(
+    objects: impl Iterator<Item = (u32, &'a Object)>,
 ) -> Result<HashMap<*const Model, Arc<Mesh>>, BuildError> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     let models: Vec<_> = objects
-        .iter()
         .filter_map(|(number, object)| match &object.shape {
-            Shape::Mesh { model, .. } if seen.insert(Arc::as_ptr(model)) => {
-                Some((*number as usize, model))
-            }
+            Shape::Mesh { model, .. } if seen.insert(Arc::as_ptr(model)) => Some((number, model)),
             _ => None,
         })
         .collect();
     let meshes: Vec<_> =
         models.par_iter().map(|(_, model)| Mesh::new(&model.positions, &model.triangles)).collect();
-    let named = models.into_iter().zip(meshes).map(|((object, model), mesh)| {
-        Ok((
-            Arc::as_ptr(model),
-            Arc::new(mesh.map_err(|cause| BuildError::Geometry { object, cause })?),
-        ))
-    });
-    named.collect()
+    let mut by_model = HashMap::new();
+    for ((number, model), mesh) in models.into_iter().zip(meshes) {
+        by_model.insert(Arc::as_ptr(model), Arc::new(mesh.map_err(blame(number))?));
+    }
+    Ok(by_model)
 }
 
 struct Assembly {
     objects: Objects,
     meshes: HashMap<*const Model, Arc<Mesh>>,
+    /// The number of each in the palette.
     materials: HashMap<*const Material, u32>,
     coats: HashMap<(*const Model, Vec<u32>), Arc<Coat>>,
     emitters: Emitters,
@@ -157,12 +149,8 @@ impl Assembly {
             Shape::Triangle { .. } => unreachable!("triangles were gathered into a mesh"),
             Shape::Mesh { ref model, smooth, ref materials } => {
                 let coat = self.coat(model, object.material.as_ref(), materials);
-                return self.add_mesh(
-                    world,
-                    coat,
-                    smooth,
-                    Transform::translate(model.origin).then(transform),
-                );
+                let transform = Transform::translate(model.origin).then(transform);
+                return self.add_mesh(world, coat, smooth, transform);
             }
         };
         let material = object.material.as_ref().expect("the description was checked");
@@ -190,15 +178,13 @@ impl Assembly {
         transform: Transform,
     ) -> Result<(), geometry::Error> {
         let model = &coat.model;
-        let instance = world
-            .add_mesh(Arc::clone(&self.meshes[&Arc::as_ptr(model)]), transform)?
-            .index() as u32;
+        let mesh = Arc::clone(&self.meshes[&Arc::as_ptr(model)]);
+        let instance = world.add_mesh(mesh, transform)?.index() as u32;
         let materials = self.objects.palette.materials();
         let triangles = coat.glowing.iter().map(|&part| {
-            let corners =
-                model.triangles[part as usize].map(|i| widen(model.positions[i as usize]));
             let number = coat.material(part);
-            (corners, Owner { instance, part, number, material: &materials[number as usize] })
+            let material = &materials[number as usize];
+            (model.corners(part), Owner { instance, part, number, material })
         });
         let first_light = self.emitters.add_triangles(triangles, &transform);
 
@@ -234,11 +220,16 @@ impl Assembly {
         all: Option<&Arc<Material>>,
         replaced: &[(usize, Arc<Material>)],
     ) -> Arc<Coat> {
-        let mut chosen: Vec<_> = all
-            .map_or_else(|| model.materials.iter().map(|(_, own)| own).collect(), |all| vec![all]);
-        for (index, material) in replaced.iter().filter(|_| all.is_none()) {
-            chosen[*index] = material;
-        }
+        let chosen = match all {
+            Some(material) => vec![material],
+            None => {
+                let mut own: Vec<_> = model.materials.iter().map(|(_, own)| own).collect();
+                for (index, material) in replaced {
+                    own[*index] = material;
+                }
+                own
+            }
+        };
         let materials: Vec<_> = chosen.iter().map(|material| self.number(material)).collect();
         let palette = self.objects.palette.materials();
         let coat = self.coats.entry((Arc::as_ptr(model), materials.clone())).or_insert_with(|| {
