@@ -31,23 +31,27 @@ impl Bitmap {
     /// within the picture. Past the last texel's centre it blends towards the first.
     #[inline(always)]
     pub fn bilinear(&self, x: f32, y: f32, channel: Channel) -> Color {
-        let neighbours = |place: f32, size: u32| {
-            let after = ((place + 0.5) as u32).min(size);
-            let share = place + 0.5 - after as f32;
-            (
-                if after == 0 { size - 1 } else { after - 1 },
-                if after == size { 0 } else { after },
-                share,
-            )
-        };
-        let ((left, right, across), (top, bottom, down)) =
-            (neighbours(x, self.width), neighbours(y, self.height));
-        let upper = self.texel(left, top, channel) * (1.0 - across)
-            + self.texel(right, top, channel) * across;
-        let lower = self.texel(left, bottom, channel) * (1.0 - across)
-            + self.texel(right, bottom, channel) * across;
-        upper * (1.0 - down) + lower * down
+        let (left, right, across) = neighbours(x, self.width);
+        let (top, bottom, down) = neighbours(y, self.height);
+        let upper = blend(self.texel(left, top, channel), self.texel(right, top, channel), across);
+        let lower =
+            blend(self.texel(left, bottom, channel), self.texel(right, bottom, channel), across);
+        blend(upper, lower, down)
     }
+}
+
+/// The texels whose centres lie before and after `place`, and the share of the way between them.
+#[inline(always)]
+fn neighbours(place: f32, size: u32) -> (u32, u32, f32) {
+    let next = ((place + 0.5) as u32).min(size);
+    let before = if next == 0 { size - 1 } else { next - 1 };
+    let after = if next == size { 0 } else { next };
+    (before, after, place + 0.5 - next as f32)
+}
+
+#[inline(always)]
+fn blend(from: Color, to: Color, share: f32) -> Color {
+    from * (1.0 - share) + to * share
 }
 
 impl Texture {
@@ -58,12 +62,10 @@ impl Texture {
 
     #[inline(always)]
     fn on_picture(&self, s: f32, t: f32) -> Color {
-        let (x, y) = (s - s.floor(), t.ceil() - t);
-        self.bitmap.bilinear(
-            x * self.bitmap.width as f32,
-            y * self.bitmap.height as f32,
-            self.channel,
-        ) * self.factor
+        // Rows run down the picture, and `t` runs up it.
+        let x = (s - s.floor()) * self.bitmap.width as f32;
+        let y = (t.ceil() - t) * self.bitmap.height as f32;
+        self.bitmap.bilinear(x, y, self.channel) * self.factor
     }
 }
 
@@ -86,7 +88,7 @@ impl Paint {
         if let Self::Solid(color) = self { Some(*color) } else { None }
     }
 
-    /// About the mean colour, from a grid of points.
+    /// About the mean colour, from a golden-ratio lattice of points.
     pub fn rough_mean(&self) -> Color {
         match self {
             Self::Solid(color) => *color,

@@ -1,6 +1,6 @@
 use rayshoal_math::Color;
 
-use crate::Paint;
+use crate::{Paint, Texture};
 
 /// Everything about how a surface meets light.
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ impl Material {
 
     /// Whether some rays pass straight through it.
     pub fn has_holes(&self) -> bool {
-        self.opacity.solid().is_none_or(|opacity| opacity != Color::WHITE)
+        self.opacity.solid() != Some(Color::WHITE)
     }
 
     /// Whether anything about it depends on texture coordinates.
@@ -189,14 +189,14 @@ pub enum Relief {
     /// Tangent-space normals, with green along +v, stored as `(n + 1) / 2`.
     Normals {
         /// The map, read as linear data.
-        map: crate::Texture,
+        map: Texture,
         /// Scales the tilt.
         strength: f32,
     },
     /// Heights.
     Bumps {
         /// The map, read as linear data.
-        map: crate::Texture,
+        map: Texture,
         /// The slope where the map rises from 0 to 1 between neighbouring texels.
         strength: f32,
     },

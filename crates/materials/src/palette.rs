@@ -30,6 +30,7 @@ impl Kind {
     }
 }
 
+// The flags of `Traits`, above the bits of the kinds.
 const GLOWS_IN_FRONT: u32 = 1 << 8;
 const GLOWS_BEHIND: u32 = 1 << 9;
 const IS_METAL: u32 = 1 << 10;
@@ -98,6 +99,7 @@ enum Slot {
     Ambient,
 }
 
+/// A power of two, so that a shift finds a material's rows.
 const SLOTS: u32 = 8;
 
 /// The materials of a scene, by number.
@@ -119,8 +121,11 @@ impl Palette {
             self.paints.push(PaintRow { solid: Color::BLACK.into(), pattern: 0.into() });
         }
         let mut set = |slot: Slot, paint: &Paint| {
-            let pattern = if paint.solid().is_some() { 0 } else { self.patterns.len() as u32 + 1 };
-            self.patterns.extend((pattern > 0).then(|| paint.clone()));
+            let mut pattern = 0;
+            if paint.solid().is_none() {
+                self.patterns.push(paint.clone());
+                pattern = self.patterns.len() as u32;
+            }
             let solid = paint.solid().unwrap_or_default().into();
             self.paints.set(first + slot as u32, PaintRow { solid, pattern: pattern.into() });
         };
@@ -157,7 +162,8 @@ impl Palette {
                 set(Slot::Reflection, &phong.reflection);
                 set(Slot::Transmission, &phong.transmission.into());
                 set(Slot::Ambient, &phong.ambient.unwrap_or_default().into());
-                (ior, exponent) = (phong.ior, phong.shininess.min(SHARP_EXPONENT));
+                ior = phong.ior;
+                exponent = phong.shininess.min(SHARP_EXPONENT);
                 Kind::Phong.bit() | flag(phong.ambient.is_some(), HAS_OWN_AMBIENT)
             }
             Substance::Principled(principled) => {
@@ -223,12 +229,14 @@ impl Palette {
     /// far side over that on the near side.
     #[inline(always)]
     pub fn bsdf<S: Simd>(&self, kind: Kind, spot: &Spot<S>, eta: Float<S>) -> AnyBsdf<S> {
+        // The commonest kind is spared the look-up of traits.
         if kind == Kind::Diffuse {
             return AnyBsdf::Diffuse(bsdf::Diffuse { albedo: self.color(spot) });
         }
         let Traits { flags, exponent, specular, .. } = self.traits(spot.material);
         match kind {
-            Kind::Diffuse | Kind::Mirror => AnyBsdf::Mirror(bsdf::Mirror {
+            Kind::Diffuse => unreachable!("it was made above"),
+            Kind::Mirror => AnyBsdf::Mirror(bsdf::Mirror {
                 f0: self.color(spot),
                 is_metal: flags.has(IS_METAL),
             }),
@@ -237,12 +245,8 @@ impl Palette {
             }
             Kind::Glass => {
                 let roughness = self.share(Slot::Roughness, spot).mean();
-                AnyBsdf::Glass(bsdf::Glass::new(
-                    eta,
-                    flags.has(IS_EXACT),
-                    self.color(spot),
-                    roughness,
-                ))
+                let is_exact = flags.has(IS_EXACT);
+                AnyBsdf::Glass(bsdf::Glass::new(eta, is_exact, self.color(spot), roughness))
             }
             Kind::Phong => {
                 let diffuse = self.paint(Slot::Color, spot);
@@ -259,15 +263,10 @@ impl Palette {
                 })
             }
             Kind::Principled => {
-                let (metallic, roughness) =
-                    (self.share(Slot::Metallic, spot), self.share(Slot::Roughness, spot));
-                let metallic = (metallic.sum() / 3.0).min(1.0);
-                AnyBsdf::Principled(bsdf::Principled::new(
-                    self.color(spot),
-                    metallic,
-                    roughness.mean(),
-                    specular,
-                ))
+                let metallic = (self.share(Slot::Metallic, spot).sum() / 3.0).min(1.0);
+                let roughness = self.share(Slot::Roughness, spot).mean();
+                let color = self.color(spot);
+                AnyBsdf::Principled(bsdf::Principled::new(color, metallic, roughness, specular))
             }
         }
     }
@@ -290,10 +289,8 @@ impl Palette {
             #[inline(always)]
             || {
                 for lane in (!row.pattern.eq(0)).lanes() {
-                    row.solid.set_lane(
-                        lane,
-                        self.patterns[row.pattern[lane] as usize - 1].at([u[lane], v[lane]]),
-                    );
+                    let pattern = &self.patterns[row.pattern[lane] as usize - 1];
+                    row.solid.set_lane(lane, pattern.at([u[lane], v[lane]]));
                 }
                 row.solid
             },

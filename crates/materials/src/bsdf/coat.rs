@@ -18,6 +18,7 @@ const NEARLY_POLISHED: f32 = 0.1;
 /// For a Fresnel term of 1, and for one of `(1 - cos)^5`. Schlick's is a mix of the two.
 pub(super) type Albedos<S> = [Float<S>; 2];
 
+/// Pairs of [`Albedos`], as the bits that lanes gather.
 struct Tables {
     by_angle: Vec<u32>,
     /// Averaged over a hemisphere of light.
@@ -29,7 +30,8 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| SimdLevel::best().run(Integra
 /// The share of light from one direction that is reflected.
 #[inline(always)]
 pub(super) fn albedos<S: Simd>(roughness: Float<S>, cos_theta: Float<S>) -> Albedos<S> {
-    let ((row, down), (column, across)) = (cell(roughness), cell(cos_theta.safe_sqrt()));
+    let (row, down) = cell(roughness);
+    let (column, across) = cell(cos_theta.safe_sqrt());
     let first = row * SIDE as u32 + column;
     let [a, b] = between(&TABLES.by_angle, first, across);
     let [c, d] = between(&TABLES.by_angle, first + SIDE as u32, across);
@@ -43,12 +45,14 @@ pub(super) fn mean_albedos<S: Simd>(roughness: Float<S>) -> Albedos<S> {
     between(&TABLES.mean, row, down)
 }
 
+/// The entry at or before `value`, and the share of the way to the next.
 #[inline(always)]
 fn cell<S: Simd>(value: Float<S>) -> (UInt<S>, Float<S>) {
     let place = value.clamp(0.0, 0.999_999) * (SIDE - 1) as f32;
     (place.truncate(), place.fract())
 }
 
+/// The blend of an entry and the next.
 #[inline(always)]
 fn between<S: Simd>(table: &[u32], entry: UInt<S>, t: Float<S>) -> Albedos<S> {
     let [a, b, c, d]: [Float<S>; 4] = Lanewise::gather(table, entry << 1);
@@ -88,6 +92,7 @@ fn integrate<S: Simd>(ggx: Ggx<S>, cos_theta: Float<S>) -> Albedos<S> {
     let wo = Vector::new((1.0 - cos_theta.squared()).safe_sqrt(), 0.0, cos_theta);
     let mut sums = [Float::zero(); 2];
     for i in 0..SAMPLES {
+        // A golden-ratio lattice.
         let u = [(i as f32 + 0.5) / SAMPLES as f32, (i as f32 * 0.618_034 + 0.5).fract()];
         let h = ggx.visible_normal(wo, [u[0].into(), u[1].into()]);
         let wi = wo.reflect(h);

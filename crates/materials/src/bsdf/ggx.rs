@@ -23,7 +23,16 @@ impl<S: Simd> Ggx<S> {
         Self { alpha: alpha.clamp(LEAST_ALPHA, 1.0), is_rough: alpha.ge(LEAST_ALPHA) }
     }
 
-    /// Smith's share of facets that `w` sees unmasked: all of a polished surface.
+    /// `D(h) = alpha^2 / (pi (sin^2 + alpha^2 cos^2)^2)`: the area of facets with normal `h`.
+    #[inline(always)]
+    fn density(&self, h: Vector<S>) -> Float<S> {
+        let alpha_squared = self.alpha.squared();
+        let stretched = h.x.mul_add(h.x, h.y.mul_add(h.y, alpha_squared * h.z.squared()));
+        alpha_squared / (PI * stretched.squared())
+    }
+
+    /// `G1(w) = 2 cos / (cos + sqrt(cos^2 + alpha^2 sin^2))`: Smith's share of facets that `w` sees
+    /// unmasked. It is all of a polished surface.
     #[inline(always)]
     pub fn unmasked(&self, w: Vector<S>) -> Float<S> {
         let cos = w.z.abs();
@@ -34,10 +43,7 @@ impl<S: Simd> Ggx<S> {
     /// The density of normal `h` among the facets that `wo` sees.
     #[inline(always)]
     pub fn visible_pdf(&self, wo: Vector<S>, h: Vector<S>) -> Float<S> {
-        let alpha_squared = self.alpha.squared();
-        let stretched = h.x.mul_add(h.x, h.y.mul_add(h.y, alpha_squared * h.z.squared()));
-        let density = alpha_squared / (PI * stretched.squared());
-        density * self.unmasked(wo) * wo.dot(h).max(0.0) / wo.z
+        self.density(h) * self.unmasked(wo) * wo.dot(h).max(0.0) / wo.z
     }
 
     /// A normal with density [`Self::visible_pdf`], or straight up where the surface is polished.

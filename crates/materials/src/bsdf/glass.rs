@@ -7,6 +7,13 @@ use crate::fresnel;
 
 /// An interface that reflects `F` and refracts `1 - F`, polished or with GGX facets.
 ///
+/// With facets it is the model of Walter et al. (2007), for `G = G1(wo) G1(wi)`:
+///
+/// ```text
+/// reflected:  f = F D G / (4 cos_o cos_i)
+/// refracted:  f = tint (1 - F) D G |h.wo h.wi| / (|cos_o cos_i| (h.wi + h.wo / eta)^2)
+/// ```
+///
 /// Weights leave out the factor `1 / eta^2` by which radiance changes on crossing: the path
 /// tracer keeps that apart, so that it does not sway the roulette.
 #[derive(Clone, Copy, Debug)]
@@ -48,10 +55,10 @@ impl<S: Simd> Glass<S> {
         if !self.ggx.is_rough.any() {
             return sharp;
         }
+        // A facet can send a ray to the wrong side of the surface, where it is lost.
         let unmasked = (reflects ^ wi.z.lt(0.0)).or_zero(self.ggx.unmasked(wi));
-        self.ggx
-            .is_rough
-            .select(Sample { wi, weight: sharp.weight * unmasked, pdf: self.pdf(wo, wi, h) }, sharp)
+        let rough = Sample { wi, weight: sharp.weight * unmasked, pdf: self.pdf(wo, wi, h) };
+        self.ggx.is_rough.select(rough, sharp)
     }
 
     #[inline(always)]

@@ -9,8 +9,14 @@ use crate::fresnel;
 
 /// The material of the classic tracers. See [`crate::Phong`] for the fields.
 ///
-/// Whitted adds its four terms as they are. For a path tracer the highlight is
-/// [`RoughMetal`](super::RoughMetal)'s lobe, and all four are scaled down if their sum is above 1.
+/// Whitted adds the mirror image and the refracted image, as they are, to
+///
+/// ```text
+/// f cos_i = (diffuse cos_i + specular cos^shininess(h)) / pi
+/// ```
+///
+/// For a path tracer the highlight is [`RoughMetal`](super::RoughMetal)'s lobe, and all four terms
+/// are scaled down if their sum is above 1.
 #[derive(Clone, Copy, Debug)]
 #[allow(missing_docs)]
 pub struct Phong<S: Simd> {
@@ -37,6 +43,7 @@ impl<S: Simd> Bsdf<S> for Phong<S> {
     #[inline(always)]
     fn sample(&self, wo: Vector<S>, choice: Float<S>, u: Square<S>) -> Sample<S> {
         let (scale, total) = self.totals();
+        // From 0 to `total` lie the diffuse, glossy, reflected and refracted terms, in that order.
         let choice = choice * total;
         let glossy = wo.reflect(warp::cosine_power(u, self.shininess));
         let wi = choice.lt(self.diffuse.sum()).select(warp::cosine_hemisphere(u), glossy);
@@ -45,15 +52,15 @@ impl<S: Simd> Bsdf<S> for Phong<S> {
         let mut sharp = (total - choice).lt(refracted.weight.sum()).select(refracted, reflected);
         sharp.weight =
             sharp.weight.is_lit().or_zero(sharp.weight * (scale * total / sharp.weight.sum()));
-        choice
-            .lt((self.diffuse + self.specular).sum())
-            .select(Sample::spread(wi, self.eval(wo, wi)), sharp)
+        let spreads = choice.lt((self.diffuse + self.specular).sum());
+        spreads.select(Sample::spread(wi, self.eval(wo, wi)), sharp)
     }
 
     #[inline(always)]
     fn eval(&self, wo: Vector<S>, wi: Vector<S>) -> Evaluation<S> {
         let (scale, total) = self.totals();
-        let (lambert, lobe) = (warp::cosine_pdf(wi.z), CosinePowerLobe::at(wo, wi, self.shininess));
+        let lambert = warp::cosine_pdf(wi.z);
+        let lobe = CosinePowerLobe::at(wo, wi, self.shininess);
         Evaluation {
             value: (self.diffuse * lambert + self.specular * lobe.value) * scale,
             pdf: (self.diffuse.sum() * lambert + self.specular.sum() * lobe.pdf) / total,

@@ -89,14 +89,17 @@ fn samples_fit_the_pdf<S: Simd>() {
 fn a_weight_is_the_value_over_the_pdf<S: Simd>() {
     for subject in subjects::<S>(broad()) {
         for wo in [1.0, 0.6, 0.05].map(view) {
+            let mut compared = 0;
             for sample in subject.samples(wo, 512) {
                 let at = subject.eval(wo, sample.wi);
                 for lane in (sample.pdf.gt(1e-3) & sample.weight.is_lit()).lanes() {
                     assert_near(sample.pdf[lane], at.pdf[lane], 2e-3, &subject.name);
                     let expected = at.value.g[lane] / at.pdf[lane];
                     assert_near(sample.weight.g[lane], expected, 1e-4, &subject.name);
+                    compared += 1;
                 }
             }
+            assert!(compared > 50, "only {compared} samples spread, for {}", subject.name);
         }
     }
 }
