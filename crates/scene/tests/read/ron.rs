@@ -117,6 +117,7 @@ fn mistakes_in_objects_are_pointed_at() {
         ("(shape: Plane(point: (0, 0, 0), normal: §(0, 0, 0)), CLAY)", "not be zero"),
         ("(shape: Box(min: (0, 0, 0), max: §(1, -1, 1)), CLAY)", "below `min`"),
         ("(shape: Triangle(a: (0, 0, 0), b: §(1e13, 0, 0), c: (0, 1, 0)), CLAY)", "1e12"),
+        ("(shape: §Parallelogram(corner: (0,0,0), u: (1e-40,0,0), v: (0,1,0)), CLAY)", "narrower"),
         ("(shape: Mesh(file: §\"huge.obj\"))", "1e12"),
         ("(shape: Mesh(file: §\"none.obj\"))", "none.obj"),
         ("(shape: Mesh(file: \"model.obj\", materials: { \"wod\": §\"clay\" }))", "`wood`?"),

@@ -36,14 +36,29 @@ fn object(object: &Object, eye: DVec3, passed: &mut Passed) -> Checked {
         let near = (0..8).all(|bits| point(object.transform.point(corner(bits))).is_ok());
         require(near, "takes the shape past the limit of 1e15").at("transform")?;
     }
-    // Single triangles become one mesh, whose origin is the camera.
-    if let Shape::Triangle { a, b, c } = object.shape {
-        for (name, corner) in [("a", a), ("b", b), ("c", c)] {
-            let near = fits_a_mesh(narrow(object.transform.point(corner) - eye).into());
-            require(near, "must be within 1e12 of the camera").at(name).at("shape")?;
+    placed_shape(object, eye).at("shape")
+}
+
+/// What `f32` asks of a shape where it finally stands.
+fn placed_shape(Object { shape, transform, .. }: &Object, eye: DVec3) -> Checked {
+    match *shape {
+        // Single triangles become one mesh, whose origin is the camera.
+        Shape::Triangle { a, b, c } => {
+            [("a", a), ("b", b), ("c", c)].into_iter().try_for_each(|(name, corner)| {
+                let near = fits_a_mesh(narrow(transform.point(corner) - eye).into());
+                require(near, "must be within 1e12 of the camera").at(name)
+            })
         }
+        // Rays are measured in its widths, unless it is a mere line and is never hit.
+        Shape::Parallelogram { u, v, .. } => {
+            let (u, v) = (transform.vector(u), transform.vector(v));
+            let area = u.cross(v).mag();
+            let is_line = area <= 1e-12 * u.mag() * v.mag();
+            let width = area / u.mag().max(v.mag());
+            require(is_line || width >= *LENGTHS.start(), "is narrower than the limit of 1e-15")
+        }
+        _ => Ok(()),
     }
-    Ok(())
 }
 
 fn fits_a_mesh(position: [f32; 3]) -> bool {
