@@ -104,6 +104,7 @@ fn mistakes_in_settings_and_materials_are_pointed_at() {
 #[test]
 fn mistakes_in_objects_are_pointed_at() {
     let folder = Folder::new();
+    folder.write("huge.obj", "v 0 0 0\nv 1e13 0 0\nv 0 1 0\nf 1 2 3");
     let ball = "shape: Sphere(center: (0, 0, 0), radius: 1e10)";
     for (object, cause) in [
         ("(BALL, material: §\"caly\")", "did you mean `clay`?"),
@@ -115,12 +116,23 @@ fn mistakes_in_objects_are_pointed_at() {
         ("(shape: Sphere(center: §(0, inf, 0), radius: 1), CLAY)", "not inf"),
         ("(shape: Plane(point: (0, 0, 0), normal: §(0, 0, 0)), CLAY)", "not be zero"),
         ("(shape: Box(min: (0, 0, 0), max: §(1, -1, 1)), CLAY)", "below `min`"),
+        ("(shape: Triangle(a: (0, 0, 0), b: §(1e13, 0, 0), c: (0, 1, 0)), CLAY)", "1e12"),
+        ("(shape: §Parallelogram(corner: (0,0,0), u: (1e-40,0,0), v: (0,1,0)), CLAY)", "narrower"),
+        ("(shape: Mesh(file: §\"huge.obj\"))", "1e12"),
         ("(shape: Mesh(file: §\"none.obj\"))", "none.obj"),
         ("(shape: Mesh(file: \"model.obj\", materials: { \"wod\": §\"clay\" }))", "`wood`?"),
     ] {
         let objects = format!("(BALL, CLAY),\n{object}");
         let objects = objects.replace("BALL", ball).replace("CLAY", "material: \"clay\"");
         folder.assert_refused("a.ron", &with_objects(&objects), cause);
+    }
+}
+
+#[test]
+fn a_colour_is_no_channel_of_another() {
+    for inner in ["(1, 0, 1)", "(1, 1, 0)"] {
+        let error = Folder::new().try_text("a.ron", bare(&format!("sky: Color({inner}, 0, 0)")));
+        assert!(error.unwrap_err().to_string().contains("three colours"));
     }
 }
 
@@ -157,14 +169,17 @@ fn a_model_is_read_once_and_only_for_what_is_used() {
 }
 
 #[test]
-fn darkness_and_missing_textures_are_warned_of() {
+fn a_scene_is_dark_if_it_needs_light_and_has_none() {
     let folder = Folder::new();
-    let warnings = |fields| folder.load_text("a.ron", bare(fields)).warnings;
-    assert!(warnings("materials: { \"unused\": Emissive(radiance: 1) }")[0].contains("no light"));
-    assert!(warnings("integrator: Normals").is_empty() && warnings("sky: Color(1)").is_empty());
-    let missing = warnings(
-        r#"sky: Color(1), materials: { "a": Phong(diffuse: "x.jpg", specular: "x.jpg") }"#,
-    );
+    let is_dark = |fields| folder.load_text("a.ron", bare(fields)).description.is_dark();
+    assert!(is_dark("materials: { \"unused\": Emissive(radiance: 1) }"));
+    assert!(!is_dark("integrator: Normals") && !is_dark("sky: Color(1)"));
+}
+
+#[test]
+fn a_missing_texture_is_warned_of_once() {
+    let fields = r#"materials: { "a": Phong(diffuse: "x.jpg", specular: "x.jpg") }"#;
+    let missing = Folder::new().load_text("a.ron", bare(fields)).warnings;
     assert!(missing.len() == 1 && missing[0].contains("x.jpg"), "{missing:?}");
 }
 

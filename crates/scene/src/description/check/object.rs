@@ -4,22 +4,23 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
-use rayshoal_math::{DVec3, Transform};
+use rayshoal_geometry::Mesh;
+use rayshoal_math::{DVec3, Transform, narrow};
 
 use super::{At, Checked, LENGTHS, MAX_COORDINATE, direction, material, point, require, within};
-use crate::description::{Corners, Model, Object, Shape};
+use crate::description::{Corners, Model, Object, Shape, bounds_of};
 
 /// The least and greatest corners of a box.
 type Bounds = [DVec3; 2];
 /// The models that have passed, so that each is checked once however often it is used.
 type Passed = HashMap<*const Model, Bounds>;
 
-pub(super) fn objects(objects: &[Object]) -> Checked {
+pub(super) fn objects(objects: &[Object], eye: DVec3) -> Checked {
     let mut passed = Passed::new();
-    objects.iter().enumerate().try_for_each(|(index, it)| object(it, &mut passed).at(index))
+    objects.iter().enumerate().try_for_each(|(index, it)| object(it, eye, &mut passed).at(index))
 }
 
-fn object(object: &Object, passed: &mut Passed) -> Checked {
+fn object(object: &Object, eye: DVec3, passed: &mut Passed) -> Checked {
     let bounds = shape(&object.shape, passed).at("shape")?;
     match (&object.material, &object.shape) {
         (Some(own), _) => material(own).at("material")?,
@@ -35,7 +36,33 @@ fn object(object: &Object, passed: &mut Passed) -> Checked {
         let near = (0..8).all(|bits| point(object.transform.point(corner(bits))).is_ok());
         require(near, "takes the shape past the limit of 1e15").at("transform")?;
     }
-    Ok(())
+    placed_shape(object, eye).at("shape")
+}
+
+/// What `f32` asks of a shape where it finally stands.
+fn placed_shape(Object { shape, transform, .. }: &Object, eye: DVec3) -> Checked {
+    match *shape {
+        // Single triangles become one mesh, whose origin is the camera.
+        Shape::Triangle { a, b, c } => {
+            [("a", a), ("b", b), ("c", c)].into_iter().try_for_each(|(name, corner)| {
+                let near = fits_a_mesh(narrow(transform.point(corner) - eye).into());
+                require(near, "must be within 1e12 of the camera").at(name)
+            })
+        }
+        // Rays are measured in its widths, unless it is a mere line and is never hit.
+        Shape::Parallelogram { u, v, .. } => {
+            let (u, v) = (transform.vector(u), transform.vector(v));
+            let area = u.cross(v).mag();
+            let is_line = area <= 1e-12 * u.mag() * v.mag();
+            let width = area / u.mag().max(v.mag());
+            require(is_line || width >= *LENGTHS.start(), "is narrower than the limit of 1e-15")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn fits_a_mesh(position: [f32; 3]) -> bool {
+    position.iter().all(|coordinate| coordinate.abs() <= Mesh::MAX_COORDINATE)
 }
 
 pub(crate) fn transform(transform: &Transform) -> Checked {
@@ -51,10 +78,6 @@ pub(crate) fn transform(transform: &Transform) -> Checked {
 }
 
 fn shape(shape: &Shape, passed: &mut Passed) -> Checked<Bounds> {
-    let around = |points: &[DVec3]| {
-        let grow = |[min, max]: Bounds, &p| [min.min_by_component(p), max.max_by_component(p)];
-        points.iter().fold([points[0]; 2], grow)
-    };
     match *shape {
         Shape::Sphere { center, radius } => {
             point(center).at("center")?;
@@ -75,11 +98,11 @@ fn shape(shape: &Shape, passed: &mut Passed) -> Checked<Bounds> {
         }
         Shape::Triangle { a, b, c } => {
             point(a).at("a").and(point(b).at("b")).and(point(c).at("c"))?;
-            Ok(around(&[a, b, c]))
+            Ok(bounds_of([a, b, c]))
         }
         Shape::Parallelogram { corner, u, v } => {
             point(corner).at("corner").and(point(u).at("u")).and(point(v).at("v"))?;
-            Ok(around(&[corner, corner + u, corner + v, corner + u + v]))
+            Ok(bounds_of([corner, corner + u, corner + v, corner + u + v]))
         }
         Shape::Mesh { model: ref mesh, ref materials, .. } => {
             for (index, replacement) in materials {
@@ -99,6 +122,10 @@ fn shape(shape: &Shape, passed: &mut Passed) -> Checked<Bounds> {
 fn model(model: &Model) -> Checked<Bounds> {
     let count = model.triangles.len();
     values_and_indices(&model.positions, model.triangles.iter()).at("positions")?;
+    // A stray vertex does no harm if no triangle uses it.
+    let mut used = model.triangles.iter().flatten().map(|&index| model.positions[index as usize]);
+    let near = model.positions.iter().copied().all(fits_a_mesh) || used.all(fits_a_mesh);
+    require(near, "must be within 1e12 of the model's origin").at("positions")?;
     corners(&model.normals, count).at("normals")?;
     corners(&model.uvs, count).at("uvs")?;
     let slots = &model.triangle_materials;
