@@ -108,8 +108,7 @@ impl Setup {
     pub fn build(&self) -> Scene {
         let loaded = parse_ron(&self.to_string(), &files::folder().join("scene.ron"))
             .unwrap_or_else(|error| panic!("{error}"));
-        let is_expected = |warning: &String| warning.contains("has no light");
-        assert!(loaded.warnings.iter().all(is_expected), "{:?}", loaded.warnings);
+        assert!(loaded.warnings.is_empty(), "{:?}", loaded.warnings);
         Scene::new(&loaded.description).unwrap()
     }
 }

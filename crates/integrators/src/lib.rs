@@ -8,6 +8,7 @@ mod layers;
 mod log;
 mod path;
 mod render;
+mod roulette;
 mod vertex;
 mod wave;
 mod whitted;

@@ -12,7 +12,7 @@ use rayshoal_math::warp::Square;
 use rayshoal_scene::{LightSample, Media, Point, Scene};
 
 use crate::Statistics;
-use crate::guide::{Guide, Notebook, Steered};
+use crate::guide::{Advice, Guide, Lookup, Notebook};
 use crate::log::PathLog;
 
 lanewise! {
@@ -24,6 +24,10 @@ lanewise! {
         pub refraction_gain: Float<S>,
         /// The part that comes from the guide.
         pub guide_gain: Float<S>,
+        /// One over the guide's estimate of its pixel's brightness, or zero before there is one.
+        pub exposure: Float<S>,
+        /// The uniform number that its roulettes are played with.
+        pub luck: Float<S>,
         pub medium: UInt<S>,
         pub id: SampleId<S>,
         /// Where in the wave its radiance is summed.
@@ -96,7 +100,7 @@ pub(crate) struct Wave<'a, S: Simd> {
     pub first_guided: u32,
     /// Present in the trials that a guide is learnt from.
     pub notebook: Option<Notebook>,
-    steered: Vec<Steered<S>>,
+    lookups: Vec<Lookup<S>>,
     tracer: Tracer<'a, S>,
     pub hits: Vec<Hits<S>>,
     shadow_rays: Queue<S, Rays<S>>,
@@ -107,6 +111,13 @@ pub(crate) struct Wave<'a, S: Simd> {
 pub(crate) struct Radiance(pub Vec<[f32; 4]>);
 
 impl Radiance {
+    /// The mean of one slot's colour channels.
+    #[inline(always)]
+    pub fn brightness(&self, slot: usize) -> f32 {
+        let [r, g, b, _] = self.0[slot];
+        (r + g + b) * (1.0 / 3.0)
+    }
+
     #[inline(always)]
     pub fn clear_alpha<S: Simd>(&mut self, lanes: Mask<S>, slot: UInt<S>) {
         for lane in lanes.lanes() {
@@ -155,7 +166,7 @@ impl<'a, S: Simd> Wave<'a, S> {
             guide: None,
             first_guided: 0,
             notebook: None,
-            steered: Vec::new(),
+            lookups: Vec::new(),
             tracer: Tracer::new(&scene.objects.world),
             hits: Vec::new(),
             shadow_rays: Queue::default(),
@@ -240,36 +251,34 @@ impl<'a, S: Simd> Wave<'a, S> {
         );
     }
 
-    /// Has the guide, if there is one, prepare [`Self::steered`] for arrivals of one `kind`.
+    /// Has the guide, if there is one, prepare [`Self::advice`] for arrivals of one `kind`.
     #[inline(always)]
     pub fn consult_guide(&mut self, kind: Kind, arrivals: &[Arrival<S>], depth: u32) {
         match &self.guide {
             Some(guide) if matches!(kind, Kind::Diffuse | Kind::Phong | Kind::Principled) => {
-                guide.steer(arrivals, self.sequence.stage::<S>(depth + 1), &mut self.steered)
+                guide.look_up(arrivals, self.sequence.stage::<S>(depth + 1), &mut self.lookups)
             }
-            _ => self.steered.clear(),
+            _ => self.lookups.clear(),
         }
     }
 
-    /// The guide's numbers for the `diffuse` bounces of one block of those arrivals, and else `u`.
+    /// For the paths of one `block` of those arrivals, whose own numbers for the bounce are `u`.
+    /// `albedo` is zero where that is not diffuse.
     #[inline(always)]
-    pub fn steered(
-        &mut self,
+    pub fn advice(
+        &self,
         block: usize,
-        arrival: &Arrival<S>,
-        depth: u32,
-        diffuse: Mask<S>,
+        path: &mut Path<S>,
+        albedo: Rgb<S>,
         u: Square<S>,
-    ) -> Steered<S> {
-        let mut steered = Steered::plain(u);
-        if let Some(guided) = self.steered.get(block) {
-            steered =
-                (diffuse & !arrival.path.id.sample.lt(self.first_guided)).select(*guided, steered);
+    ) -> Advice<S> {
+        let plain = Advice::none(u, (path.throughput * albedo).mean());
+        match (&self.guide, self.lookups.get(block)) {
+            (Some(guide), Some(lookup)) => {
+                guide.advise(plain, lookup, !path.id.sample.lt(self.first_guided), path)
+            }
+            _ => plain,
         }
-        if let Some(notebook) = &mut self.notebook {
-            notebook.note(diffuse, arrival, &steered, depth);
-        }
-        steered
     }
 
     /// Queues `radiance` for `path`, if nothing lies between `origin` and the light.
@@ -284,6 +293,9 @@ impl<'a, S: Simd> Wave<'a, S> {
     ) {
         let radiance = path.throughput * radiance;
         let lanes = lanes & radiance.is_lit();
+        if let Some(notebook) = &mut self.notebook {
+            notebook.note_light(lanes, path.slot, radiance.mean());
+        }
         self.shadow_rays.push(lanes, &Rays::new(origin, light.direction, light.distance));
         self.pending.push(lanes, &Pending { radiance, slot: path.slot });
     }
@@ -320,6 +332,9 @@ impl<'a, S: Simd> Wave<'a, S> {
         );
         self.shadow_rays.clear();
         self.pending.clear();
+        if let Some(notebook) = &mut self.notebook {
+            notebook.add_direct_light(&self.radiance);
+        }
     }
 }
 
@@ -352,11 +367,13 @@ impl<S: Simd> Flight<S> {
 
     /// A path as it leaves the camera.
     #[inline(always)]
-    pub fn from_camera(id: SampleId<S>, slot: UInt<S>, medium: u32) -> Self {
+    pub fn from_camera(id: SampleId<S>, slot: UInt<S>, luck: Float<S>, medium: u32) -> Self {
         let path = Path {
             throughput: Rgb::splat(1.0),
             refraction_gain: 1.0.into(),
             guide_gain: 1.0.into(),
+            exposure: Float::zero(),
+            luck,
             medium: medium.into(),
             id,
             slot,

@@ -82,7 +82,7 @@ impl<'a, S: Simd> Worker<'a, S> {
                     .map(|samples| sum(samples, &mut wave.statistics.invalid_samples)),
             );
             if let Some(notebook) = &mut wave.notebook {
-                notebook.finish(&wave.radiance.0, count as usize);
+                notebook.add_indirect_light(&wave.radiance);
             }
             wave.statistics.paths += wave.radiance.0.len() as u64;
             wave.media.tidy(&scene.media);
@@ -110,7 +110,8 @@ impl<'a, S: Simd> Worker<'a, S> {
                         pixel: self.wave.sequence.pixel_key(y * patch.picture[0] + x),
                         sample,
                     };
-                    let [mut within, u_lens, ..] = self.wave.sequence.stage::<S>(0).draw(id);
+                    let [mut within, u_lens, [luck, _], _] =
+                        self.wave.sequence.stage::<S>(0).draw(id);
                     if let Some(side) = grid {
                         let (down, across) = divide(sample + samples.start % (side * side), side);
                         within = [middle(across, side), middle(divide(down, side).1, side)];
@@ -121,7 +122,7 @@ impl<'a, S: Simd> Worker<'a, S> {
                     self.batch.push(
                         Mask::first(paths - first),
                         &rays,
-                        &Flight::from_camera(id, slot, scene.media.at_camera()),
+                        &Flight::from_camera(id, slot, luck, scene.media.at_camera()),
                     );
                 }
             },

@@ -24,8 +24,8 @@ const SEEDS: [(u32, &[u32]); 31] = [
 /// The dimensions of the camera and the first three bounces. Low ones are spread best, so they go
 /// where most noise starts: the first bounce, the pixel, the first light and the second bounce.
 const STAGES: [[usize; DIMENSIONS]; 4] = [
-    [2, 3, 14, 15, 25, 26, 27, 28],
-    [0, 1, 4, 5, 10, 11, 12, 29],
+    [2, 3, 14, 15, 11, 26, 27, 28],
+    [0, 1, 4, 5, 10, 25, 12, 29],
     [6, 7, 8, 9, 13, 16, 17, 30],
     [18, 19, 20, 21, 22, 23, 24, 31],
 ];

@@ -1,42 +1,52 @@
-//! From a cell's noisy findings to a density that is safe to sample.
+//! Densities on the unit square: how they are learnt from noisy findings, and how they are sampled.
 
 use std::array::from_fn;
 
-use super::notebook::Finding;
+use rayshoal_math::lanes::{Float, Lanewise, Simd, UInt};
+use rayshoal_math::warp::Square;
 
 /// Bins along each side of the unit square.
-pub(super) const SIDE: usize = 8;
-const BINS: usize = SIDE * SIDE;
+pub(super) const SIDE: usize = 16;
+
+/// A number for each bin, by rows.
+pub(super) type Bins = [f32; SIDE * SIDE];
 
 /// This share of samples stays uniform, which bounds the weight of light that the trials missed.
 const UNIFORM: f32 = 0.1;
 
-/// A density on the unit square, by rows. Its mean is 1.
-pub(super) struct Histogram([f32; BINS]);
+/// A density on the unit square. Its mean is 1.
+#[derive(Clone)]
+pub(super) struct Histogram(Bins);
 
 impl Histogram {
-    /// Variance is least when the density follows the root of each bin's mean square.
+    pub const EVEN: Self = Self([1.0; _]);
+
+    /// Moves towards the root of each bin's sum of squares, which would leave the least variance.
     ///
-    /// Two halves of the findings show how much of the pattern is real, and only that share is kept.
-    pub fn of(findings: &[Finding]) -> Self {
-        let mut halves = [[0.0; BINS]; 2];
-        for finding in findings {
-            halves[usize::from(finding.half)][usize::from(finding.bin)] += finding.square();
-        }
-        let [a, b] = halves.map(|half| excess(blurred(&half).map(f32::sqrt)));
-        let pattern: [f32; BINS] = from_fn(|bin| 0.5 * (a[bin] + b[bin]));
-        let dot =
-            |a: &[f32; BINS], b: &[f32; BINS]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>();
-        let trust = (dot(&a, &b) / dot(&pattern, &pattern).max(1e-9)).clamp(0.0, 1.0 - UNIFORM);
-        Self(pattern.map(|excess| 1.0 + trust * excess))
+    /// The sums come from two halves of the findings. How far the two agree on the change shows how
+    /// much of it is real, and only that share is made.
+    pub fn refined(&self, squares: &[Bins; 2]) -> Self {
+        let roots = |squares: &Bins| blurred(&blurred(squares).map(f32::sqrt));
+        let [a, b] = squares.each_ref().map(|half| self.change_to(roots(half)));
+        let change: Bins = from_fn(|bin| 0.5 * (a[bin] + b[bin]));
+        let trust = (dot(&a, &b) / dot(&change, &change).max(1e-9)).clamp(0.0, 1.0);
+        Self(from_fn(|bin| self.0[bin] + trust * change[bin]))
     }
 
-    /// The mean square of the findings' samples, had they been drawn uniformly and from this.
-    pub fn mean_squares(&self, findings: &[Finding]) -> [f64; 2] {
-        findings.iter().fold([0.0; 2], |[plain, guided], finding| {
-            let square = f64::from(finding.square());
-            [plain + square, guided + square / f64::from(self.0[usize::from(finding.bin)])]
-        })
+    fn change_to(&self, weights: Bins) -> Bins {
+        let mean = dot(&weights, &Self::EVEN.0) / weights.len() as f32;
+        if mean.is_normal() { from_fn(|bin| weights[bin] / mean - self.0[bin]) } else { [0.0; _] }
+    }
+
+    /// With no bin too rare.
+    pub fn made_safe(&self) -> Self {
+        Self(self.0.map(|density| UNIFORM + (1.0 - UNIFORM) * density))
+    }
+
+    /// What the sum of squares of uniform samples becomes when they are drawn from this.
+    pub fn sum_of_squares(&self, squares: &[Bins; 2]) -> f32 {
+        let rarity = self.0.map(f32::recip);
+        dot(&squares[0], &rarity) + dot(&squares[1], &rarity)
     }
 
     /// Running sums up to 1: over the rows, and then within each row.
@@ -53,21 +63,46 @@ impl Histogram {
     }
 }
 
-/// How far each weight is above the mean, as a share of it.
-fn excess(weights: [f32; BINS]) -> [f32; BINS] {
-    let mean = weights.iter().sum::<f32>() / BINS as f32;
-    weights.map(|weight| if mean.is_normal() { weight / mean - 1.0 } else { 0.0 })
+/// Column by column, which lets the compiler use vectors.
+fn dot(a: &Bins, b: &Bins) -> f32 {
+    let rows = a.as_chunks::<SIDE>().0.iter().zip(b.as_chunks::<SIDE>().0);
+    rows.fold([0.0; SIDE], |sums, (a, b)| from_fn(|i| sums[i] + a[i] * b[i])).iter().sum()
 }
 
 /// Light that the middle of a cell sees in one bin, its corners see in the next.
-fn blurred(bins: &[f32; BINS]) -> [f32; BINS] {
-    let along = |bins: &[f32; BINS], step: usize| -> [f32; BINS] {
+fn blurred(bins: &Bins) -> Bins {
+    let along = |bins: &Bins, step: usize| -> Bins {
         from_fn(|bin| {
             let place = bin / step % SIDE;
             let before = if place > 0 { bin - step } else { bin };
             let after = if place < SIDE - 1 { bin + step } else { bin };
-            0.75 * bins[bin] + 0.125 * (bins[before] + bins[after])
+            0.5 * bins[bin] + 0.25 * (bins[before] + bins[after])
         })
     };
     along(&along(bins, 1), SIDE)
+}
+
+/// The bin that a point of the square lies in.
+#[inline(always)]
+pub(super) fn bin<S: Simd>([x, y]: Square<S>) -> UInt<S> {
+    let last = SIDE as u32 - 1;
+    (y * SIDE as f32).truncate().min(last) * SIDE as u32 + (x * SIDE as f32).truncate().min(last)
+}
+
+/// For one list of [`Histogram::running_sums`]: the step that `u` falls in, the point in `[0, 1)`
+/// that it maps to, and the density there.
+#[inline(always)]
+pub(super) fn invert<S: Simd>(
+    sums: [Float<S>; SIDE],
+    u: Float<S>,
+) -> (UInt<S>, Float<S>, Float<S>) {
+    let (mut step, mut low, mut high) = (Float::zeroed(), Float::zeroed(), Float::from(1.0));
+    for &sum in &sums[..SIDE - 1] {
+        let passed = sum.le(u);
+        step += passed.or_zero(Float::from(1.0));
+        low = passed.select(sum, low);
+        high = high.min(passed.select(high, sum));
+    }
+    let place = (step + (u - low) / (high - low)) * (1.0 / SIDE as f32);
+    (step.truncate(), place, (high - low) * SIDE as f32)
 }

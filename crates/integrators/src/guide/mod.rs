@@ -1,129 +1,158 @@
-//! Path guiding: diffuse bounces lean towards where a trial render found light.
+//! Path guiding: what trial renders found tells diffuse bounces where to go, and which rays to spare.
 //!
-//! Space is cut into cells, and each holds a histogram over the square of random numbers that the
-//! cosine warp takes. Drawing the numbers from the histogram, and dividing by its density, is
-//! unbiased whatever was learnt, and nothing after it need know. It matters in rooms that are lit
-//! through an opening, and for caustics.
+//! Surfaces are cut into cells. Each holds a histogram over the square of random numbers that the
+//! cosine warp takes, and an [`Outlook`] for the roulette. Drawing from the histogram and dividing
+//! by its density is unbiased whatever was learnt, and so is a roulette with any odds. It matters
+//! in rooms that are lit through an opening, and for caustics.
 
+mod cells;
+mod fit;
 mod histogram;
 mod learn;
 mod notebook;
 
-use rayshoal_math::lanes::{Baseline, Float, Lanewise, Simd, Table, UInt, Vector};
+use rayshoal_math::lanes::{Baseline, Float, Lanewise, Mask, Simd, Table, UInt};
 use rayshoal_math::lanewise;
 use rayshoal_math::sequence::Stage;
 use rayshoal_math::warp::Square;
 
-use crate::wave::Arrival;
-use histogram::SIDE;
+use crate::wave::{Arrival, Path};
+use cells::{Cells, facing};
+use histogram::{SIDE, invert};
 pub(crate) use learn::{first_guided_sample, learn};
 pub(crate) use notebook::Notebook;
 
 lanewise! {
-    /// A node of a k-d tree. A leaf leads to itself.
-    struct Node<S> {
-        axis: UInt<S>,
-        place: Float<S>,
-        /// The child below `place`; the other follows it.
-        next: UInt<S>,
-        cell: UInt<S>,
+    /// What rays from one cell are good for. Time is best spent when each ray's chance follows the
+    /// root mean square of what it adds to its pixel, relative to that pixel's brightness. After
+    /// Rath et al., "EARS: Efficiency-Aware Russian Roulette and Splitting" (2022).
+    struct Outlook<S> {
+        /// Of a white surface there.
+        brightness: Float<S>,
+        /// The chance for a bounce, for each unit of throughput in a pixel of brightness 1.
+        ray_value: Float<S>,
+        /// The chance for a shadow ray, for each unit of light that it may bring to such a pixel.
+        shadow_value: Float<S>,
     }
 
-    /// Two random numbers, drawn to suit the light that reaches a point.
-    pub(crate) struct Steered<S> {
-        pub u: Square<S>,
-        pub density: Float<S>,
+    /// What the guide has looked up for an arrival.
+    pub(crate) struct Lookup<S> {
+        u: Square<S>,
+        density: Float<S>,
+        outlook: Outlook<S>,
         /// A place in a table, on the way there.
         at: UInt<S>,
     }
 }
 
-impl<S: Simd> Node<S> {
-    #[inline(always)]
-    fn child(&self, position: Vector<S>) -> UInt<S> {
-        let coordinate =
-            self.axis.eq(0).select(position.x, self.axis.eq(1).select(position.y, position.z));
-        self.next + coordinate.gt(self.place).or_zero(UInt::from(1))
-    }
+/// How to go on from a vertex.
+pub(crate) struct Advice<S: Simd> {
+    /// The numbers for the bounce, and the density that they were drawn with.
+    pub u: Square<S>,
+    pub density: Float<S>,
+    /// The throughput times the albedo where the bounce is diffuse, and else zero.
+    pub reflected: Float<S>,
+    /// Where the guide sets the odds of the roulette.
+    spares: Mask<S>,
+    /// As in [`Outlook`], for this path's pixel.
+    ray_value: Float<S>,
+    shadow_value: Float<S>,
 }
 
-impl<S: Simd> Steered<S> {
-    /// Uniform numbers, as they are.
+impl<S: Simd> Advice<S> {
+    /// Uniform numbers as they are, and every ray traced.
     #[inline(always)]
-    pub fn plain(u: Square<S>) -> Self {
-        Self { u, density: 1.0.into(), at: 0.into() }
+    pub fn none(u: Square<S>, reflected: Float<S>) -> Self {
+        let (one, spares) = (Float::from(1.0), false.into());
+        Self { u, density: one, reflected, spares, ray_value: one, shadow_value: f32::MAX.into() }
+    }
+
+    /// The chance for a shadow ray that may bring `light` to the camera.
+    #[inline(always)]
+    pub fn shadow_chance(&self, light: Float<S>) -> Float<S> {
+        (light * self.shadow_value).min(1.0)
+    }
+
+    /// The chance for a bounce with this `throughput`, where the plain roulette would give `plain`.
+    #[inline(always)]
+    pub fn survival(&self, throughput: Float<S>, plain: Float<S>) -> Float<S> {
+        /// Trials can miss light altogether, so a path keeps this share of its plain chance.
+        const DOUBT: f32 = 0.2;
+        let advised = throughput * self.density * self.ray_value;
+        self.spares.select(advised.clamp(DOUBT * plain, 1.0), plain)
     }
 }
 
 /// What was learnt of a scene.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Guide {
-    /// The first six are the roots, one for each way that a surface can face.
-    nodes: Table<Node<Baseline>>,
-    depth: u32,
-    /// For each cell, its histogram as running sums: first over its rows, then within each.
+    cells: Cells,
+    outlooks: Table<Outlook<Baseline>>,
+    /// For each cell, its histogram's running sums.
     sums: Table<[Float<Baseline>; SIDE]>,
+    /// Noise in pixels darker than this counts as if they were this bright.
+    dark: f32,
 }
 
 impl Guide {
-    /// Draws the numbers for each arrival's bounce from its cell's histogram.
+    /// Finds each arrival's cell, and draws the numbers for its bounce from that one's histogram.
     ///
-    /// Every step waits on a lookup, so each is a loop of its own, whose turns can overlap.
+    /// Every step waits on memory, so each is a loop of its own, whose turns can overlap.
     #[inline(never)]
-    pub fn steer<S: Simd>(
+    pub fn look_up<S: Simd>(
         &self,
         arrivals: &[Arrival<S>],
         stage: Stage<'_>,
-        steered: &mut Vec<Steered<S>>,
+        lookups: &mut Vec<Lookup<S>>,
     ) {
-        steered.resize(arrivals.len(), Steered::zeroed());
+        lookups.resize(arrivals.len(), Lookup::zeroed());
         S::enter(
             #[inline(always)]
             || {
-                for (steered, arrival) in steered.iter_mut().zip(arrivals) {
-                    (steered.at, steered.u) = (facing(arrival), stage.draw(arrival.path.id)[0]);
+                for (lookup, arrival) in lookups.iter_mut().zip(arrivals) {
+                    lookup.at = facing(arrival.point.normal, arrival.direction);
+                    lookup.u = stage.draw(arrival.path.id)[0];
                 }
-                for _ in 0..self.depth {
-                    for (steered, arrival) in steered.iter_mut().zip(arrivals) {
-                        steered.at = self.nodes.rows(steered.at).child(arrival.point.position);
+                for _ in 0..self.cells.depth {
+                    for (lookup, arrival) in lookups.iter_mut().zip(arrivals) {
+                        lookup.at = self.cells.step(lookup.at, arrival.point.position);
                     }
                 }
-                for steered in steered.iter_mut() {
-                    let first = self.nodes.rows(steered.at).cell * (SIDE as u32 + 1);
-                    let (row, y, density) = invert(self.sums.rows(first), steered.u[1]);
-                    (steered.at, steered.u[1], steered.density) = (first + row + 1, y, density);
+                for lookup in lookups.iter_mut() {
+                    lookup.outlook = self.outlooks.rows(lookup.at);
+                    let first = lookup.at * (SIDE as u32 + 1);
+                    let (row, y, density) = invert(self.sums.rows(first), lookup.u[1]);
+                    (lookup.at, lookup.u[1], lookup.density) = (first + row + 1, y, density);
                 }
-                for steered in steered.iter_mut() {
-                    let (_, x, density) = invert(self.sums.rows(steered.at), steered.u[0]);
-                    (steered.u[0], steered.density) = (x, steered.density * density);
+                for lookup in lookups.iter_mut() {
+                    let (_, x, density) = invert(self.sums.rows(lookup.at), lookup.u[0]);
+                    (lookup.u[0], lookup.density) = (x, lookup.density * density);
                 }
             },
         );
     }
-}
 
-/// Which of the six directions along the axes the viewer's side of a surface is nearest to.
-#[inline(always)]
-fn facing<S: Simd>(arrival: &Arrival<S>) -> UInt<S> {
-    let normal = arrival.point.normal.flip_by(-arrival.point.normal.dot(arrival.direction));
-    let size = normal.abs();
-    let (is_x, is_y) = (size.x.gt(size.y.max(size.z)), size.y.gt(size.z));
-    let along = is_x.select(normal.x, is_y.select(normal.y, normal.z));
-    is_x.select(UInt::from(0), is_y.select(2.into(), 4.into())) + (along.to_bits() >> 31)
-}
-
-/// The bin that `u` falls in, the point in `[0, 1)` that it maps to, and the density there.
-#[inline(always)]
-fn invert<S: Simd>(sums: [Float<S>; SIDE], u: Float<S>) -> (UInt<S>, Float<S>, Float<S>) {
-    let (mut bin, mut low, mut high) = (Float::zeroed(), Float::zeroed(), Float::from(1.0));
-    for &sum in &sums[..SIDE - 1] {
-        let passed = sum.le(u);
-        bin += passed.or_zero(Float::from(1.0));
-        (low, high) = (passed.select(sum, low), high.min(passed.select(high, sum)));
+    /// Improves the `plain` advice in the `guided` lanes. At a path's first such bounce, this also
+    /// estimates how bright its pixel is.
+    #[inline(always)]
+    pub fn advise<S: Simd>(
+        &self,
+        plain: Advice<S>,
+        lookup: &Lookup<S>,
+        guided: Mask<S>,
+        path: &mut Path<S>,
+    ) -> Advice<S> {
+        let (outlook, lanes) = (&lookup.outlook, guided & plain.reflected.gt(0.0));
+        let estimate = 1.0 / plain.reflected.mul_add(outlook.brightness, self.dark);
+        let spares = lanes & path.exposure.gt(0.0);
+        path.exposure = (lanes & path.exposure.eq(0.0)).select(estimate, path.exposure);
+        Advice {
+            u: lanes.select(lookup.u, plain.u),
+            density: lanes.select(lookup.density, plain.density),
+            ray_value: path.exposure * outlook.ray_value,
+            shadow_value: spares.select(path.exposure * outlook.shadow_value, plain.shadow_value),
+            spares,
+            ..plain
+        }
     }
-    (
-        bin.truncate(),
-        (bin + (u - low) / (high - low)) * (1.0 / SIDE as f32),
-        (high - low) * SIDE as f32,
-    )
 }
