@@ -96,14 +96,27 @@ impl Bounce<'_> {
         next: &mut Batch<S>,
     ) {
         wave.consult_guide(self.kind, arrivals.blocks(), self.depth);
-        S::enter(
-            #[inline(always)]
-            || {
-                for block in 0..arrivals.blocks().len() {
-                    self.scatter(wave, arrivals, block, next);
-                }
-            },
-        );
+        let blocks = 0..arrivals.blocks().len();
+        // The commonest kind gets a copy of the loop from which all the others are compiled out.
+        if self.kind == Kind::Diffuse {
+            S::enter(
+                #[inline(always)]
+                || {
+                    for block in blocks {
+                        Bounce { kind: Kind::Diffuse, ..*self }.scatter(wave, arrivals, block, next);
+                    }
+                },
+            );
+        } else {
+            S::enter(
+                #[inline(always)]
+                || {
+                    for block in blocks {
+                        self.scatter(wave, arrivals, block, next);
+                    }
+                },
+            );
+        }
     }
 }
 

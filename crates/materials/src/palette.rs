@@ -99,16 +99,15 @@ enum Slot {
     Ambient,
 }
 
-/// A power of two, so that a shift finds a material's rows.
-const SLOTS: u32 = 8;
+const SLOTS: usize = Slot::Ambient as usize + 1;
 
 /// The materials of a scene, by number.
 #[derive(Debug, Default)]
 pub struct Palette {
     materials: Vec<Arc<Material>>,
     traits: Table<Traits<Baseline>>,
-    /// [`SLOTS`] rows for each material.
-    paints: Table<PaintRow<Baseline>>,
+    /// By slot, and then by material.
+    paints: [Table<PaintRow<Baseline>>; SLOTS],
     patterns: Vec<Paint>,
     kinds: Vec<Kind>,
 }
@@ -116,9 +115,9 @@ pub struct Palette {
 impl Palette {
     /// Adds a material, and gives its number.
     pub fn add(&mut self, material: &Arc<Material>) -> u32 {
-        let first = self.paints.len() as u32;
-        for _ in 0..SLOTS {
-            self.paints.push(PaintRow { solid: Color::BLACK.into(), pattern: 0.into() });
+        let number = self.materials.len() as u32;
+        for paints in &mut self.paints {
+            paints.push(PaintRow { solid: Color::BLACK.into(), pattern: 0.into() });
         }
         let mut set = |slot: Slot, paint: &Paint| {
             let mut pattern = 0;
@@ -127,7 +126,7 @@ impl Palette {
                 pattern = self.patterns.len() as u32;
             }
             let solid = paint.solid().unwrap_or_default().into();
-            self.paints.set(first + slot as u32, PaintRow { solid, pattern: pattern.into() });
+            self.paints[slot as usize].set(number, PaintRow { solid, pattern: pattern.into() });
         };
         let flag = |on: bool, flag: u32| if on { flag } else { 0 };
         let (mut ior, mut exponent, mut specular) = (1.0, 0.0, 0.0);
@@ -279,7 +278,7 @@ impl Palette {
 
     #[inline(always)]
     fn paint<S: Simd>(&self, slot: Slot, spot: &Spot<S>) -> Rgb<S> {
-        let row = self.paints.rows((spot.material << SLOTS.ilog2()) + slot as u32);
+        let row = self.paints[slot as usize].rows(spot.material);
         if row.pattern.eq(0).all() { row.solid } else { self.with_patterns(row, spot.uv) }
     }
 

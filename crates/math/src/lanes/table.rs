@@ -7,12 +7,14 @@ use super::{Baseline, Lanewise, Simd, UInt};
 #[derive(Clone, Debug)]
 pub struct Table<T> {
     words: Vec<u32>,
+    /// The first rows again, word by word. While they fit a vector, a lookup is one permutation.
+    columns: Vec<[u32; 16]>,
     row: PhantomData<T>,
 }
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self { words: Vec::new(), row: PhantomData }
+        Self { words: Vec::new(), columns: Vec::new(), row: PhantomData }
     }
 }
 
@@ -50,6 +52,12 @@ impl<T: Lanewise<Baseline>> Table<T> {
         {
             *word = lanes[0];
         }
+        self.columns.resize(T::WORDS, [0; 16]);
+        if index < 16 {
+            for (column, lanes) in self.columns.iter_mut().zip(row.words()) {
+                column[index as usize] = lanes[0];
+            }
+        }
     }
 
     /// One row, in every lane.
@@ -71,6 +79,13 @@ impl<T: Lanewise<Baseline>> Table<T> {
     #[inline(always)]
     pub fn rows<S: Simd>(&self, index: UInt<S>) -> T::At<S> {
         let index = index.min((self.len() as u32).wrapping_sub(1));
+        if S::LANES >= 8 && self.len() <= S::LANES {
+            let mut rows = T::At::<S>::zeroed();
+            for (lanes, column) in rows.words_mut().iter_mut().zip(&self.columns[..T::WORDS]) {
+                *lanes = UInt::load(column).permute(index);
+            }
+            return rows;
+        }
         Lanewise::gather(&self.words, index * Self::STRIDE as u32)
     }
 }
