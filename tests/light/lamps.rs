@@ -45,6 +45,35 @@ fn points_and_suns() {
 }
 
 #[test]
+fn the_size_of_the_ground_changes_nothing() {
+    // The camera and the light tilt with the ground.
+    for (size, degrees) in [(1e3, 0.0), (1e5, 0.0), (1e9, 0.0), (1e5, 45.0)] {
+        let (sin, cos) = f64::to_radians(degrees).sin_cos();
+        let tilt = format!("Rotate(axis: (0, 0, 1), degrees: {degrees})");
+        let (up, stretch) = ([-sin, cos, 0.0], format!("Scale({size}, {size}, {size}), {tilt}"));
+        let light = format!("Point(position: {:?}, intensity: 0.01)", (-sin / 10.0, cos / 10.0, 0));
+        let lit = Setup::along([up[0], up[1], 1.0], [0.0; 3]).light(&light);
+        for (ground, transform) in [
+            (format!("Box(min: (-{size}, -{size}, -{size}), max: ({size}, 0, {size}))"), &tilt),
+            (
+                format!(
+                    "Triangle(a: (-{size}, 0, {size}), b: ({size}, 0, {size}), c: (0, 0, -{size}))"
+                ),
+                &tilt,
+            ),
+            (SQUARE_MESH.to_owned(), &stretch),
+        ] {
+            // Rounded to `f32`, the corners of a tilted triangle no longer lie where they should.
+            if degrees == 0.0 || !ground.starts_with("Triangle") {
+                let setup = lit.clone().with_moved(&ground, GREY, transform).samples(64);
+                check(&setup, everywhere(ALBEDO / PI));
+                check(&setup.samples(1), everywhere(ALBEDO / PI));
+            }
+        }
+    }
+}
+
+#[test]
 fn a_ceiling_beyond_a_point_light_casts_no_shadow() {
     for height in [4.0, 4.001] {
         let room =

@@ -21,13 +21,15 @@ lanewise! {
     pub struct Placement<S> {
         /// For a sphere or ellipsoid, the map that makes it round.
         pub linear: Matrix<S>,
-        /// For a sphere or a flat shape, its point nearest the world's origin: working from there
-        /// keeps the digits that a far-off centre would cost.
+        /// A shape's point nearest the world's origin: working from there keeps the digits that a
+        /// far-off centre would cost.
         pub anchor: Vector<S>,
-        /// A sphere's radius to the anchor, a box's half sides, or the anchor's coordinates on a
+        /// The way to the anchor from a sphere's centre, or from the first corner of a box or a
         /// parallelogram.
         pub extent: Vector<S>,
         pub(crate) kind: UInt<S>,
+        /// The way on from there to a box's last corner.
+        pub(crate) rest: Vector<S>,
     }
 }
 
@@ -38,6 +40,7 @@ impl Placement<Baseline> {
             anchor: anchor.into(),
             extent: extent.into(),
             kind: kind.into(),
+            rest: Vector::splat(0.0),
         }
     }
 
@@ -68,12 +71,10 @@ impl Placement<Baseline> {
             }
             Shape::Box { min, max } => {
                 let (min, max) = (DVec3::from(min), DVec3::from(max));
-                Self::new(
-                    kind::BOX,
-                    inverse,
-                    transform.point((min + max) / 2.0),
-                    (max - min) / 2.0 * size,
-                )
+                let own = |point: DVec3| inverse * (point - transform.translation) / size;
+                let anchor = widen(narrow(transform.point(own(DVec3::zero()).clamped(min, max))));
+                let (extent, rest) = ((own(anchor) - min) * size, (max - own(anchor)) * size);
+                Self { rest: rest.into(), ..Self::new(kind::BOX, inverse, anchor, extent) }
             }
             Shape::Plane { point, normal } => {
                 let normal = transform.normal(normal).normalized();
@@ -207,7 +208,7 @@ impl<S: Simd> Placement<S> {
     pub(crate) fn slabs(&self, local: &Rays<S>) -> (Vector<S>, Vector<S>) {
         let per_unit = 1.0 / local.direction;
         let (low, high) =
-            ((-self.extent - local.origin) * per_unit, (self.extent - local.origin) * per_unit);
+            ((-self.extent - local.origin) * per_unit, (self.rest - local.origin) * per_unit);
         (low.min(high), low.max(high))
     }
 }

@@ -103,7 +103,8 @@ impl Bounce<'_> {
                 #[inline(always)]
                 || {
                     for block in blocks {
-                        Bounce { kind: Kind::Diffuse, ..*self }.scatter(wave, arrivals, block, next);
+                        Bounce { kind: Kind::Diffuse, ..*self }
+                            .scatter(wave, arrivals, block, next);
                     }
                 },
             );

@@ -9,6 +9,7 @@ use rayshoal_math::widen;
 
 pub(crate) use stream::{MeshStream, Visits};
 use triangle::Leaf;
+pub(crate) use triangle::distances_to_planes;
 
 use crate::bvh::{Item, Leaves, Line, Tree};
 use crate::ray::NONE;
@@ -20,6 +21,7 @@ use crate::{Aabb, BoxTree, Error, Preset, Statistics, parallel};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mesh {
     pub(crate) tree: Tree,
+    pub(crate) is_vast: bool,
     preset: Preset,
     /// How many triangles it was given, and which of them had no area and were left out.
     given: usize,
@@ -131,10 +133,20 @@ impl Mesh {
         let (items, left_out) = source.items()?;
         Ok(Self {
             tree: Tree::build(items, &source, preset),
+            is_vast: false,
             preset,
             given: triangles.len(),
             left_out,
         })
+    }
+
+    /// Marks a mesh whose triangles dwarf the things near them, as those of a ground plane do.
+    ///
+    /// A distance in `f32` is off by up to 4e-7 of its triangle's size, and rays that leave a hit
+    /// start that far away. A vast mesh finds distances in `f64`, which can halve the speed of rays.
+    #[must_use]
+    pub fn vast(self) -> Self {
+        Self { is_vast: true, ..self }
     }
 
     /// Follows vertices that have moved, several times faster than building anew.
@@ -154,7 +166,8 @@ impl Mesh {
         if triangles.len() != self.given
             || self.left_out.iter().any(|&id| has_area(source.corners(id)))
         {
-            *self = Self::with_preset(positions, triangles, self.preset)?;
+            let rebuilt = Self::with_preset(positions, triangles, self.preset)?;
+            *self = Self { is_vast: self.is_vast, ..rebuilt };
             return Ok(());
         }
         self.tree.refit(&|leaf: &mut Leaf| {

@@ -55,7 +55,7 @@ impl Mesh {
                             tested += 1;
                             let (triangle, part) = (leaf.one(slot % 8, axes), part(line, slot));
                             for (block, visits) in packet.iter().enumerate() {
-                                let crossing = shears[block].cross(triangle);
+                                let crossing = shears[block].cross(triangle, self.is_vast);
                                 let mut hit =
                                     crossing.within(visits.rays.min_distance, distances[block]);
                                 if let Some(filter) = filter {

@@ -12,6 +12,7 @@ pub(super) struct LeafRay<'a, E: Simd> {
     pub shear: Shear<E>,
     pub axes: &'a Axes,
     pub min_distance: f32,
+    pub is_vast: bool,
     pub filter: Filter<'a>,
     /// The ray's number and the instance, for the filter.
     pub source: (usize, u32),
@@ -21,7 +22,7 @@ impl<E: Simd> LeafRay<'_, E> {
     /// The distance to each triangle of the leaf at `line`, or infinity where it does not count.
     #[inline(always)]
     pub fn test(&self, leaf: &Leaf, line: usize, max_distance: f32) -> Float<E> {
-        let crossing = self.shear.cross(leaf.all(self.axes));
+        let crossing = self.shear.cross(leaf.all(self.axes), self.is_vast);
         let mut hit = crossing.within(self.min_distance.into(), max_distance.into());
         if let Some(filter) = self.filter {
             let (ray, instance) = self.source;
@@ -59,7 +60,14 @@ impl Mesh {
     ) -> Option<(f32, u32)> {
         let (shear, main_axis) = Shear::of(ray);
         let (axes, min_distance) = (&Axes::ending_in(main_axis[0]), ray.min_distance[0]);
-        let leaf_ray = LeafRay { shear, axes, min_distance, filter, source: (0, instance) };
+        let leaf_ray = LeafRay {
+            shear,
+            axes,
+            min_distance,
+            is_vast: self.is_vast,
+            filter,
+            source: (0, instance),
+        };
         let probe = Probe::ray(Slopes::of(ray), ray.min_distance);
         let (mut found, mut distance, mut leaves) = (NONE, 0.0, 0);
         *steps += self.tree.descend(

@@ -50,6 +50,8 @@ pub(crate) struct MeshStream<'a> {
     shears: [[f32; STREAM_RAYS]; 6],
     axes: [Axes; STREAM_RAYS],
     found: [u32; STREAM_RAYS],
+    /// Whether each ray is in a vast mesh.
+    is_vast: [bool; STREAM_RAYS],
     /// For each vector of rays in the stream, its block of visits.
     blocks: Vec<usize>,
 }
@@ -61,6 +63,7 @@ impl<'a> MeshStream<'a> {
             shears: [[0.0; STREAM_RAYS]; 6],
             axes: [Axes::ending_in(0); STREAM_RAYS],
             found: [NONE; STREAM_RAYS],
+            is_vast: [false; STREAM_RAYS],
             blocks: Vec::new(),
         })
     }
@@ -116,8 +119,9 @@ impl<'a> MeshStream<'a> {
         for (column, &word) in self.shears.iter_mut().zip(shear.words()) {
             Float::from_bits(word).store(&mut column[first..]);
         }
-        for (lane, axes) in self.axes[first..][..S::LANES].iter_mut().enumerate() {
-            *axes = Axes::ending_in(main_axis[lane]);
+        for lane in 0..S::LANES {
+            self.axes[first + lane] = Axes::ending_in(main_axis[lane]);
+            self.is_vast[first + lane] = mesh_of(instances[lane]).is_vast;
         }
         self.found[first..][..S::LANES].fill(NONE);
     }
@@ -133,11 +137,13 @@ impl<'a> MeshStream<'a> {
         S::enter(
             #[inline(always)]
             || {
+                let vast = &self.is_vast[..self.stream.admitted()];
+                let is_plain = filter.is_none() && !vast.iter().fold(false, |any, &own| any | own);
                 while self.stream.advance::<S::Eight, CLOSEST>() {
                     // Two copies, so that the usual one has no call in its loop.
-                    match filter {
-                        None => self.test_leaves::<S, CLOSEST>(visits, None),
-                        Some(_) => self.test_leaves::<S, CLOSEST>(visits, filter),
+                    match is_plain {
+                        true => self.test_leaves::<S, CLOSEST, true>(visits, None),
+                        false => self.test_leaves::<S, CLOSEST, false>(visits, filter),
                     }
                 }
                 for (first, block) in (0..).step_by(S::LANES).zip(self.blocks.drain(..)) {
@@ -150,7 +156,7 @@ impl<'a> MeshStream<'a> {
     }
 
     #[inline(always)]
-    fn test_leaves<S: Simd, const CLOSEST: bool>(
+    fn test_leaves<S: Simd, const CLOSEST: bool, const PLAIN: bool>(
         &mut self,
         visits: &[Visits<S>],
         filter: Filter<'_>,
@@ -167,8 +173,8 @@ impl<'a> MeshStream<'a> {
                     let (visits, lane) = (&visits[self.blocks[ray / S::LANES]], ray % S::LANES);
                     (visits.source[lane] as usize, visits.instance[lane])
                 });
-                let leaf_ray =
-                    LeafRay { shear, axes: &self.axes[ray], min_distance, filter, source };
+                let (axes, is_vast) = (&self.axes[ray], !PLAIN && self.is_vast[ray]);
+                let leaf_ray = LeafRay { shear, axes, min_distance, is_vast, filter, source };
                 // SAFETY: `admit` gives the stream only the trees of meshes.
                 leaf_ray.test(unsafe { leaf.read() }, leaf.number(), max_distance)
             },

@@ -5,7 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use rayshoal_math::lanes::{Float, Mask, Simd, UInt, Vector};
-use rayshoal_math::lanewise;
+use rayshoal_math::{Vec3, lanewise, widen};
 
 use crate::bvh::Line;
 use crate::ray::{NONE, Rays};
@@ -129,16 +129,43 @@ impl<S: Simd> Shear<S> {
         Vector::new(self.slope.x.mul_add(p.z, p.x), self.slope.y.mul_add(p.z, p.y), p.z)
     }
 
-    /// Where the ray's line crosses each triangle.
+    /// Where the ray's line crosses each triangle of a mesh that may be [vast](super::Mesh::vast).
     #[inline(always)]
-    pub fn cross(&self, [a, b, c]: [Vector<S>; 3]) -> Crossing<S> {
-        let (a, b, c) = (self.apply(a), self.apply(b), self.apply(c));
+    pub fn cross(&self, corners: [Vector<S>; 3], is_vast: bool) -> Crossing<S> {
+        let (a, b, c) = (self.apply(corners[0]), self.apply(corners[1]), self.apply(corners[2]));
         // Plain products would lose a thin triangle's distance, and rays would hit their own start.
         let weights = Vector::new(edge(c, b), edge(a, c), edge(b, a));
         let inside = weights.min_component().ge(0.0) | weights.max_component().le(0.0);
-        let distance = weights.dot(Vector::new(a.z, b.z, c.z)) / weights.sum() * self.slope.z;
+        let mut depth = weights.dot(Vector::new(a.z, b.z, c.z)) / weights.sum();
+        if is_vast && inside.any() {
+            let direction = Vector::new(-self.slope.x, -self.slope.y, 1.0);
+            let exact = distances_to_planes(inside, &corners, self.origin, direction);
+            depth = exact.is_finite().select(exact, depth);
+        }
+        let distance = depth * self.slope.z;
         Crossing { inside, distance, weights, corners: [a, b, c], heading: self.slope.z }
     }
+}
+
+/// How many times `direction` leads from `origin` to the plane of each triangle, found in `f64`.
+#[inline(always)]
+pub(crate) fn distances_to_planes<S: Simd>(
+    lanes: Mask<S>,
+    [a, b, c]: &[Vector<S>; 3],
+    origin: Vector<S>,
+    direction: Vector<S>,
+) -> Float<S> {
+    #[inline(never)]
+    fn one(vectors: [Vec3; 5]) -> f32 {
+        let [a, b, c, origin, direction] = vectors.map(widen);
+        let normal = (b - a).cross(c - a);
+        (normal.dot(a - origin) / normal.dot(direction)) as f32
+    }
+    let mut distances = Float::from(f32::NAN);
+    for lane in lanes.lanes() {
+        distances[lane] = one([a, b, c, &origin, &direction].map(|vector| vector.lane(lane)));
+    }
+    distances
 }
 
 /// Twice the area between the z axis and an edge, with an exact sign.

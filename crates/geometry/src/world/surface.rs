@@ -4,6 +4,7 @@ use rayshoal_math::lanes::{Float, Lanewise, Mask, Simd, UInt, Vector};
 use rayshoal_math::lanewise;
 
 use super::World;
+use crate::mesh::distances_to_planes;
 use crate::placement::{Placement, kind};
 use crate::ray::{Hits, NONE, Rays};
 use crate::{Hit, InstanceId};
@@ -33,6 +34,13 @@ lanewise! {
         triangle: UInt<S>,
         barycentrics: [Float<S>; 2],
     }
+}
+
+/// A triangle in each lane, with the caller's number for it, and whether its mesh is vast.
+struct Triangles<S: Simd> {
+    corners: [Vector<S>; 3],
+    ids: UInt<S>,
+    vast: Mask<S>,
 }
 
 /// The origin for a ray that leaves `position` in `direction`.
@@ -83,16 +91,17 @@ impl World {
             found,
             #[inline(always)]
             |lanes| {
-                let (mut corners, mut ids) = ([Vector::zeroed(); 3], UInt::from(0));
+                let (mut corners, mut ids, mut vast) = ([Vector::zeroed(); 3], UInt::from(0), 0);
                 for lane in lanes.lanes() {
-                    let (id, triangle) =
-                        self.mesh(hits.instance[lane]).triangle_at(hits.part[lane]);
+                    let mesh = self.mesh(hits.instance[lane]);
+                    let (id, triangle) = mesh.triangle_at(hits.part[lane]);
                     ids[lane] = id;
+                    vast |= u32::from(mesh.is_vast) << lane;
                     for (corner, position) in corners.iter_mut().zip(triangle) {
                         corner.set_lane(lane, position);
                     }
                 }
-                (corners, ids)
+                Triangles { corners, ids, vast: Mask::from_bits(vast) }
             },
         )
     }
@@ -111,22 +120,24 @@ impl World {
             true.into(),
             #[inline(always)]
             |_| {
-                let (id, [a, b, c]) = self.mesh(instance).triangle_at(part);
-                ([a.into(), b.into(), c.into()], id.into())
+                let mesh = self.mesh(instance);
+                let (id, [a, b, c]) = mesh.triangle_at(part);
+                let corners = [a.into(), b.into(), c.into()];
+                Triangles { corners, ids: id.into(), vast: mesh.is_vast.into() }
             },
         );
         Some(surface.hit(0, hit, surface.normal.dot(ray.direction).lt(0.0)))
     }
 }
 
-/// `triangles` fetches the corners and numbers for the lanes that hit meshes.
+/// `triangles` fetches those of the lanes that hit meshes.
 #[inline(always)]
 fn surfaces_on<S: Simd>(
     placement: &Placement<S>,
     rays: &Rays<S>,
     hits: &Hits<S>,
     live: Mask<S>,
-    triangles: impl FnOnce(Mask<S>) -> ([Vector<S>; 3], UInt<S>),
+    triangles: impl FnOnce(Mask<S>) -> Triangles<S>,
 ) -> Surfaces<S> {
     let kinds = live.or_zero(placement.kind);
     let mut position = rays.direction.mul_add(hits.distance, rays.origin);
@@ -153,8 +164,7 @@ fn surfaces_on<S: Simd>(
     }
     let is_mesh = kinds.has(kind::MESH);
     if is_mesh.any() {
-        let (corners, ids) = triangles(is_mesh);
-        tangent = is_mesh.select(on_triangle(corners, ids, local), tangent);
+        tangent = is_mesh.select(on_triangle(triangles(is_mesh), local), tangent);
     }
 
     // Normals go by the transpose of the inverse transform. One step along the normal then
@@ -164,8 +174,8 @@ fn surfaces_on<S: Simd>(
     let normal = gradient * per_length;
     let position = normal.mul_add(-tangent.excess * per_length, position);
     let reach = placement.linear.abs() * (position.abs() + placement.anchor.abs());
-    let clearance =
-        (tangent.gradient.abs().dot(reach) + tangent.magnitude) * (ROUNDING * per_length);
+    let terms = tangent.gradient.abs().dot(reach) + tangent.magnitude + tangent.excess.abs();
+    let clearance = terms * (ROUNDING * per_length);
     Surfaces {
         position,
         normal,
@@ -213,23 +223,21 @@ fn on_box<S: Simd>(
     let one = Float::from(1.0);
     let axis = Vector::new(is_x.or_zero(one), is_y.or_zero(one), (!is_x & !is_y).or_zero(one));
     let side = enters.select(-one, one).flip_by(axis.dot(rays.direction));
-    let (gradient, half_side) = (axis * side, axis.dot(placement.extent));
+    let gradient = axis * side;
+    let height = axis.dot(side.gt(0.0).select(placement.rest, placement.extent));
     let face = axis.y.mul_add(2.0, axis.z * 4.0) + side.max(0.0);
     Tangent {
         gradient,
-        excess: gradient.dot(local) - half_side,
-        magnitude: half_side,
+        excess: gradient.dot(local) - height,
+        magnitude: height.abs(),
         triangle: face.truncate(),
         ..Tangent::zeroed()
     }
 }
 
 #[inline(always)]
-fn on_triangle<S: Simd>(
-    [a, b, c]: [Vector<S>; 3],
-    triangle: UInt<S>,
-    local: Vector<S>,
-) -> Tangent<S> {
+fn on_triangle<S: Simd>(triangles: Triangles<S>, local: Vector<S>) -> Tangent<S> {
+    let Triangles { corners: corners @ [a, b, c], ids, vast } = triangles;
     let (ab, ac, ap) = (b - a, c - a, local - a);
     let normal = ab.cross(ac);
     // Scaled first, since its square could overflow. A needle's may have rounded to nothing.
@@ -239,7 +247,13 @@ fn on_triangle<S: Simd>(
     let u = (gradient.dot(ap.cross(ac)) * per_area).clamp(0.0, 1.0);
     let v = (gradient.dot(ab.cross(ap)) * per_area).clamp(0.0, 1.0 - u);
     // Measured from a point of the triangle, so that a needle's poor normal does no harm.
-    let excess = gradient.dot(ap - ab.mul_add(u, ac * v));
-    let magnitude = gradient.abs().dot(a.abs()) + ab.abs().max(ac.abs()).max_component();
-    Tangent { gradient, excess, magnitude, triangle, barycentrics: [u, v] }
+    let mut excess = gradient.dot(ap - ab.mul_add(u, ac * v));
+    let mut magnitude = gradient.abs().dot(a.abs()) + ab.abs().max(ac.abs()).max_component();
+    if vast.any() {
+        let above = -distances_to_planes(vast, &corners, local, gradient) * gradient.dot(gradient);
+        let is_exact = vast & above.is_finite();
+        excess = is_exact.select(above, excess);
+        magnitude = is_exact.select(magnitude * f32::EPSILON, magnitude);
+    }
+    Tangent { gradient, excess, magnitude, triangle: ids, barycentrics: [u, v] }
 }

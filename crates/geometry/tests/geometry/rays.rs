@@ -1,5 +1,5 @@
 use rayshoal_geometry::{
-    Aabb, BoxTree, Candidate, Preset, Ray, Shape, SimdLevel, Transform, World,
+    Aabb, BoxTree, Candidate, Mesh, Preset, Ray, Shape, SimdLevel, Transform, World,
 };
 use rayshoal_math::{Random, Vec3, narrow, widen};
 
@@ -194,14 +194,32 @@ fn rays_spawned_from_needles_do_not_hit_them_again() {
                 Ray::between(to + random.direction(), to).within(0.0..2.0)
             })
             .collect();
-        at_every_level(needle.build(Preset::QuickToTrace).into(), |world| {
-            let hits = trace(world, &rays).into_iter().flatten();
-            let spawned: Vec<_> = hits
-                .map(|hit| hit.spawn(Vec3::from(hit.normal) * 1.01 + random.direction()))
-                .collect();
-            assert!(spawned.len() > 3000 && trace(world, &spawned).iter().all(Option::is_none));
-        });
+        let mesh = needle.build(Preset::QuickToTrace);
+        for mesh in [mesh.clone(), mesh.vast()] {
+            at_every_level(mesh.into(), |world| {
+                let hits = trace(world, &rays).into_iter().flatten();
+                let spawned: Vec<_> = hits
+                    .map(|hit| hit.spawn(Vec3::from(hit.normal) * 1.01 + random.direction()))
+                    .collect();
+                assert!(spawned.len() > 3000 && trace(world, &spawned).iter().all(Option::is_none));
+            });
+        }
     }
+}
+
+#[test]
+fn rays_start_close_to_a_vast_triangle_and_clear_it() {
+    // In the plane x + y + z = 0.
+    let corners = [[1e6, -1e6, 0.0], [0.0, 1e6, -1e6], [-1e6, 0.0, 1e6]];
+    let (ground, mut random) = (Mesh::new(&corners, &[[0, 1, 2]]).unwrap(), Random::new(8));
+    let rays: Vec<_> =
+        (0..2000).map(|_| Ray::new([1.0; 3], random.direction() - Vec3::one())).collect();
+    at_every_level(ground.vast().into(), |world| {
+        let hits = trace(world, &rays).into_iter().map(Option::unwrap);
+        let spawned: Vec<_> = hits.map(|hit| hit.spawn(Vec3::one() + random.direction())).collect();
+        assert!(spawned.iter().all(|ray| (0.0..1e-5).contains(&ray.origin.iter().sum::<f32>())));
+        assert!(trace(world, &spawned).iter().all(Option::is_none));
+    });
 }
 
 #[test]

@@ -1,15 +1,15 @@
 //! From a description's objects to instances, materials and emitters.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use rayon::prelude::*;
 use rayshoal_geometry::{self as geometry, Editor, Mesh, World};
 use rayshoal_materials::{Material, Palette};
 use rayshoal_math::lanes::Table;
 use rayshoal_math::{DMat3, DVec3, Transform, narrow};
 
 use super::detail::{Chart, Coat, Detail, Form, PLAIN_UVS};
+use super::meshes::build_meshes;
 use super::{NONE, Objects, Row};
 use crate::BuildError;
 use crate::description::{Model, Object, Shape};
@@ -24,7 +24,11 @@ impl Objects {
             .zip(objects)
             .filter(|(_, object)| !matches!(object.shape, Shape::Triangle { .. }))
             .collect();
-        let loose = loose_origins.first().map(|&number| (number, &loose));
+        let loose = loose_origins.first().map(|&number| (number, &loose, Transform::IDENTITY));
+        let placed = whole
+            .iter()
+            .map(|&(number, object)| (number, object, object.transform.then(recenter)))
+            .chain(loose);
         let mut assembly = Assembly {
             objects: Self {
                 world: World::new(),
@@ -35,26 +39,22 @@ impl Objects {
                 details: Vec::new(),
                 has_holes: false,
             },
-            meshes: build_meshes(whole.iter().copied().chain(loose))?,
+            meshes: build_meshes(placed.clone())?,
             materials: HashMap::new(),
             coats: HashMap::new(),
             emitters: Emitters::default(),
         };
         let mut world = World::new();
         world.edit(|editor| {
-            let mut add = |number, object, transform| {
+            placed.into_iter().try_for_each(|(number, object, transform)| {
                 assembly.add(editor, object, transform).map_err(blame(number))
-            };
-            for &(number, object) in &whole {
-                add(number, object, object.transform.then(recenter))?;
-            }
-            loose.map_or(Ok(()), |(number, object)| add(number, object, Transform::IDENTITY))
+            })
         })?;
         Ok((Self { world, ..assembly.objects }, assembly.emitters))
     }
 }
 
-fn blame(object: u32) -> impl Fn(geometry::Error) -> BuildError {
+pub(super) fn blame(object: u32) -> impl Fn(geometry::Error) -> BuildError {
     move |cause| BuildError::Geometry { object: object as usize, cause }
 }
 
@@ -84,35 +84,22 @@ fn loose_triangles(objects: &[Object], recenter: Transform) -> (Object, Vec<u32>
     (Object { shape, material: None, transform: Transform::IDENTITY }, origins)
 }
 
-/// How much a refracting box is grown along each axis: a little more than rounding can move a face.
+/// The corners of a refracting box, grown by a little more than rounding can move each face.
 ///
 /// A ray that crosses two surfaces in one place meets only one of them. It would fall through the
 /// floor under a glass box, or lose track of which glass it is in. Overlaps have no such trouble.
-fn overlap(min: DVec3, max: DVec3, transform: &Transform) -> DVec3 {
-    let sides = DMat3 { cols: transform.linear.cols.map(|axis| axis.abs()) } * (max - min);
-    let reach = transform.point((min + max) / 2.0).abs() + sides / 2.0;
-    let across = DMat3::identity().cols.map(|axis| transform.normal(axis).abs().dot(reach));
-    DVec3::from(across) * f64::from(16.0 * f32::EPSILON)
-}
-
-/// One tree for each model, however often it is named.
-fn build_meshes<'a>(
-    objects: impl Iterator<Item = (u32, &'a Object)>,
-) -> Result<HashMap<*const Model, Arc<Mesh>>, BuildError> {
-    let mut seen = HashSet::new();
-    let models: Vec<_> = objects
-        .filter_map(|(number, object)| match &object.shape {
-            Shape::Mesh { model, .. } if seen.insert(Arc::as_ptr(model)) => Some((number, model)),
-            _ => None,
-        })
-        .collect();
-    let meshes: Vec<_> =
-        models.par_iter().map(|(_, model)| Mesh::new(&model.positions, &model.triangles)).collect();
-    let mut by_model = HashMap::new();
-    for ((number, model), mesh) in models.into_iter().zip(meshes) {
-        by_model.insert(Arc::as_ptr(model), Arc::new(mesh.map_err(blame(number))?));
+fn overlapping(min: DVec3, max: DVec3, transform: &Transform) -> [DVec3; 2] {
+    let (mut corners, faces) = ([min, max], geometry::Shape::box_faces(min.into(), max.into()));
+    for (face, [corner, u, v]) in faces.into_iter().enumerate() {
+        let (axis, side) = (face / 2, face % 2);
+        let [u, v] = [u, v].map(|edge| transform.vector(edge) / 2.0);
+        let reach = (transform.point(corner) + u + v).abs() + u.abs() + v.abs();
+        let across = transform.normal(DMat3::identity().cols[axis]).abs().dot(reach);
+        // A face that is level with the camera has no reach, and must overlap too.
+        let margin = f64::from(16.0 * f32::EPSILON) * across.max(1e-4 * (max - min)[axis]);
+        corners[side][axis] += [-margin, margin][side];
     }
-    Ok(by_model)
+    corners
 }
 
 struct Assembly {
@@ -140,8 +127,9 @@ impl Assembly {
             }
             Shape::Box { min, max } => {
                 let is_medium = object.material.as_ref().is_some_and(|it| it.is_medium());
-                let margin = if is_medium { overlap(min, max, &transform) } else { DVec3::zero() };
-                geometry::Shape::Box { min: (min - margin).into(), max: (max + margin).into() }
+                let [min, max] =
+                    if is_medium { overlapping(min, max, &transform) } else { [min, max] };
+                geometry::Shape::Box { min: min.into(), max: max.into() }
             }
             Shape::Parallelogram { corner, u, v } => {
                 geometry::Shape::Parallelogram { corner: corner.into(), u: u.into(), v: v.into() }

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod detail;
+mod meshes;
 
 use rayshoal_geometry::lanes::{Hits, Rays, Surfaces};
 use rayshoal_geometry::{Candidate, World};
