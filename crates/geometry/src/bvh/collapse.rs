@@ -149,7 +149,7 @@ fn write_node<L: Leaves>(subtree: &Binary, lines: &mut [Line], first: usize, lea
     let mut ranks = [0; 8];
     subtree.rank(8, &mut ranks);
     for slot in 0..8 {
-        let bounds = if slot < count { children[slot].bounds.padded() } else { Aabb::EMPTY };
+        let bounds = if slot < count { children[slot].bounds.padded() } else { Node::NO_BOX };
         node.set_child_box(slot, &bounds);
         for shift in (0..32).step_by(4) {
             let place = if slot < count { (ranks[slot] >> shift & 7) as usize } else { slot };

@@ -23,16 +23,14 @@ impl Tree {
     #[inline(always)]
     pub fn descend<E: Simd>(
         &self,
-        probe: &Probe<'_, E>,
+        probe: &Probe<E>,
         mut max_distance: f32,
         node_budget: u32,
         mut visit: impl FnMut(usize, f32) -> f32,
     ) -> u32 {
         let mut links = [MaybeUninit::<u32>::uninit(); STACK];
         let mut entries = [MaybeUninit::<u32>::uninit(); STACK];
-        // A copy, so that it can stay in registers.
-        let octant = *probe.octant;
-        let probe = &Probe { octant: &octant, ..*probe };
+        let octant = probe.octant();
         let (mut link, mut top, mut nodes) = (Link::ROOT, 0, 0);
         loop {
             if link.is_node() {
@@ -59,7 +57,7 @@ impl Tree {
                         (link, top) = (node.children[near], top + 1);
                         continue;
                     }
-                    let order = probe.far_to_near(node);
+                    let order = node.far_to_near(octant);
                     let (order, count) = (
                         order.compress(Float::from_bits(margin.to_bits().permute(order)).ge(0.0)),
                         hit.count_ones() as usize,

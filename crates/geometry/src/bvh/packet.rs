@@ -19,10 +19,7 @@ const MAX_WIDTH: f32 = 1.0 / 16.0;
 impl Tree {
     /// The bounds of full blocks of rays, if they are narrow and in one octant.
     #[inline(always)]
-    pub fn probe_around<S: Simd>(
-        &self,
-        packet: &[impl AsRef<Rays<S>>],
-    ) -> Option<Probe<'static, S::Eight>> {
+    pub fn probe_around<S: Simd>(&self, packet: &[impl AsRef<Rays<S>>]) -> Option<Probe<S::Eight>> {
         let first = packet[0].as_ref().broadcast::<S>(0);
         let mut low = [first.origin, first.direction];
         let (mut high, mut differences) = (low, UInt::from(0));

@@ -12,7 +12,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 use rayshoal_math::lanes::{Float, Lanewise, Mask, Simd, UInt, prefetch};
 
-use super::probe::{Octant, Probe, SLACK, Slopes};
+use super::probe::{Probe, SLACK, Slopes};
 use super::tree::{Line, Link, Node, Tree};
 use crate::ray::Rays;
 
@@ -81,7 +81,7 @@ pub(crate) struct Stream<'a> {
     slopes: [[f32; STREAM_RAYS]; 6],
     pub min_distance: [f32; STREAM_RAYS],
     pub max_distance: [f32; STREAM_RAYS],
-    octants: [&'static Octant; STREAM_RAYS],
+    octants: [u32; STREAM_RAYS],
     trees: [*const Line; STREAM_RAYS],
     /// Indices into `stacks`.
     tops: [u32; STREAM_RAYS],
@@ -112,7 +112,7 @@ impl<'a> Stream<'a> {
             slopes: [[0.0; STREAM_RAYS]; 6],
             min_distance: [0.0; STREAM_RAYS],
             max_distance: [0.0; STREAM_RAYS],
-            octants: [Octant::new(0); STREAM_RAYS],
+            octants: [0; STREAM_RAYS],
             trees: [std::ptr::null(); STREAM_RAYS],
             tops: [0; STREAM_RAYS],
             stacks,
@@ -161,12 +161,11 @@ impl<'a> Stream<'a> {
         rays.max_distance.store(&mut self.max_distance[first..]);
         let numbers = UInt::<S>::lane_numbers() + first as u32;
         (numbers * (2 * self.stack_size as u32) + FLOOR as u32).store(&mut self.tops[first..]);
-        let octants = slopes.octant();
+        slopes.octant().store(&mut self.octants[first..]);
         for lane in 0..S::LANES {
             let tree = tree_of_lane(lane);
             assert!(tree.depth <= self.max_depth, "the stacks are too short for this tree");
             self.trees[first + lane] = tree.lines.as_ptr();
-            self.octants[first + lane] = Octant::new(octants[lane]);
         }
         let list = &mut self.at_nodes;
         numbers.compress(live).store(&mut list.rays[list.len..]);
@@ -200,10 +199,10 @@ impl<'a> Stream<'a> {
             for (word, column) in slopes.words_mut().iter_mut().zip(&self.slopes) {
                 *word = Float::from(column[ray]).to_bits();
             }
-            let probe = Probe::prepared(slopes, self.octants[ray], self.min_distance[ray].into());
+            let probe = Probe::ray(slopes, self.min_distance[ray].into());
             let (enter, mut margin) = probe.test(&node.boxes, self.max_distance[ray].into());
             if ORDERED {
-                let order = probe.far_to_near(node);
+                let order = node.far_to_near::<E>(self.octants[ray].into());
                 margin = Float::from_bits(margin.to_bits().permute(order));
                 order.store(&mut self.tested.order[i % GROUP]);
                 enter.to_bits().store(&mut self.tested.enter[i % GROUP]);

@@ -3,6 +3,8 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use rayshoal_math::lanes::{Simd, UInt};
+
 use crate::Aabb;
 
 /// One cache line. Nodes and leaves are whole numbers of them, in one allocation.
@@ -17,7 +19,7 @@ pub(crate) type Boxes = [[[f32; 8]; 2]; 3];
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Node {
-    /// An unused child's box is [`Aabb::EMPTY`].
+    /// An unused child's box is [`Node::NO_BOX`].
     pub boxes: Boxes,
     pub children: [Link; 8],
     /// Nibble `octant` of word `i` is the child that rays of that octant push `i`th: furthest
@@ -27,6 +29,15 @@ pub(crate) struct Node {
 
 impl Node {
     pub const LINES: usize = size_of::<Self>() / size_of::<Line>();
+
+    /// A point that no ray reaches.
+    pub const NO_BOX: Aabb = Aabb { min: [f32::INFINITY; 3], max: [f32::INFINITY; 3] };
+
+    /// The children, furthest first for rays of one [octant](super::Slopes::octant).
+    #[inline(always)]
+    pub fn far_to_near<E: Simd>(&self, octant: UInt<E>) -> UInt<E> {
+        UInt::load(&self.order) >> octant
+    }
 
     #[inline]
     pub fn child_box(&self, child: usize) -> Aabb {
