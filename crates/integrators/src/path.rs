@@ -65,10 +65,10 @@ impl Bounce<'_> {
         if options.light_sampling && (live & vertex.bsdf.spreads()).any() {
             let side = vertex.pick_side(u_side);
             if lights.has_local() {
-                let light = lights.sample_local(objects, side.origin, side.normal, u_pick, u_light);
+                let light = lights.sample_local(objects, &side.receiver, u_pick, u_light);
                 add_direct_light(wave, &vertex, &path, &advice, &side, &light, live);
             }
-            if let Some(light) = lights.sample_distant(side.origin, u_pick, u_light) {
+            if let Some(light) = lights.sample_distant(side.receiver.position, u_pick, u_light) {
                 add_direct_light(wave, &vertex, &path, &advice, &side, &light, live);
             }
         }
@@ -137,7 +137,13 @@ fn add_direct_light<S: Simd>(
     let weight = power_heuristic(light.pdf, bsdf.pdf * side.rarity) * side.rarity;
     let radiance = bsdf.value * light.weight * (weight * refraction_gain(vertex, wi));
     let (is_traced, boost) = roulette::for_shadow_ray(path, advice, radiance);
-    wave.add_if_unshadowed(live & faces & is_traced, path, side.origin, light, radiance * boost);
+    wave.add_if_unshadowed(
+        live & faces & is_traced,
+        path,
+        side.receiver.position,
+        light,
+        radiance * boost,
+    );
 }
 
 /// Veach's weight for a sample that one technique drew with `pdf`, and another could with `rival`.

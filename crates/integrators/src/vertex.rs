@@ -4,7 +4,7 @@ use rayshoal_geometry::lanes::Rays;
 use rayshoal_materials::Kind;
 use rayshoal_materials::bsdf::{AnyBsdf, Sample};
 use rayshoal_math::lanes::{Float, Frame, Mask, Simd, UInt, Vector};
-use rayshoal_scene::{Media, Scene};
+use rayshoal_scene::{Media, Receiver, Scene};
 
 use crate::wave::{Arrival, Flight, Path, SKIMMED};
 
@@ -29,10 +29,8 @@ pub(crate) struct Vertex<S: Simd> {
 /// A side of a surface, from which to look for lights.
 #[derive(Clone, Copy)]
 pub(crate) struct Side<S: Simd> {
-    /// The geometry's unit normal on this side.
-    pub normal: Vector<S>,
-    /// Where rays start.
-    pub origin: Vector<S>,
+    /// Where rays start, and the geometry's normal on this side.
+    pub receiver: Receiver<S>,
     /// One over the chance that [`Vertex::pick_side`] picks it.
     pub rarity: Float<S>,
 }
@@ -118,7 +116,7 @@ impl<S: Simd> Vertex<S> {
             normal = inwards.select(-outside, outside);
             rarity = inwards.select((1.0 / INWARDS).into(), (1.0 / (1.0 - INWARDS)).into());
         }
-        Side { normal, origin: self.origin(normal), rarity }
+        Side { receiver: Receiver { position: self.origin(normal), normal }, rarity }
     }
 
     /// Where rays start that leave on the side of the unit normal `side`.
@@ -131,7 +129,7 @@ impl<S: Simd> Vertex<S> {
     #[inline(always)]
     pub fn towards_light(&self, side: &Side<S>, direction: Vector<S>) -> (Vector<S>, Mask<S>) {
         let wi = self.frame.to_local(direction);
-        (wi, side.normal.dot(direction).gt(0.0) & self.agrees(wi, direction))
+        (wi, side.receiver.normal.dot(direction).gt(0.0) & self.agrees(wi, direction))
     }
 
     /// The ray along a BSDF sample, the path on it, and where it can go on.
@@ -149,7 +147,7 @@ impl<S: Simd> Vertex<S> {
         let medium = sample.wi.z.lt(0.0).select(self.beyond, path.medium);
         let path = Path { throughput: path.throughput * sample.weight, medium, ..*path };
         let side = self.side_towards(direction);
-        let flight = Flight { path, pdf: pdf * side.rarity, normal: side.normal };
+        let flight = Flight { path, pdf: pdf * side.rarity, normal: side.receiver.normal };
         (rays, flight, path.throughput.is_lit() & self.agrees(sample.wi, direction))
     }
 

@@ -9,7 +9,7 @@ use rayshoal_math::lanes::{Float, Lanewise, Mask, Queue, Rgb, Simd, UInt, Vector
 use rayshoal_math::lanewise;
 use rayshoal_math::sequence::{SampleId, Sequence};
 use rayshoal_math::warp::Square;
-use rayshoal_scene::{LightSample, Media, Point, Scene};
+use rayshoal_scene::{LightSample, Media, Point, Receiver, Scene};
 
 use crate::Statistics;
 use crate::guide::{Advice, Guide, Lookup, Notebook};
@@ -235,7 +235,7 @@ impl<'a, S: Simd> Wave<'a, S> {
                         let pdf = lights.local_pdf(
                             objects,
                             light,
-                            (rays.origin, flight.normal),
+                            &Receiver { position: rays.origin, normal: flight.normal },
                             rays.direction,
                             hits.distance,
                         );

@@ -156,7 +156,7 @@ fn add_direct_light<S: Simd>(
         wave.add_if_unshadowed(
             lanes & faces,
             path,
-            side.origin,
+            side.receiver.position,
             &light,
             vertex.bsdf.direct(vertex.wo, wi) * light.weight,
         );

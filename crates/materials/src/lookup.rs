@@ -2,10 +2,16 @@
 
 use std::sync::LazyLock;
 
+use rayshoal_math::lanes::{Baseline, Float};
 use rayshoal_math::{Color, Vec3, linear_from_srgb};
 
 use crate::{Bitmap, Channel, Paint, Relief, Texels, Texture};
 
+/// A texel, with a channel in each lane.
+type Rgba = Float<Baseline>;
+
+static LINEAR: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|level| level as f32 / 255.0));
 static FROM_SRGB: LazyLock<[f32; 256]> =
     LazyLock::new(|| std::array::from_fn(|level| linear_from_srgb(level as f32 / 255.0)));
 
@@ -13,18 +19,8 @@ impl Bitmap {
     /// One texel, counted from the top left. What is negative or not a number reads as zero.
     #[inline(always)]
     pub fn texel(&self, x: u32, y: u32, channel: Channel) -> Color {
-        let index = y as usize * self.width as usize + x as usize;
-        let [r, g, b, alpha] = match &self.texels {
-            Texels::Bytes(texels) if channel == Channel::Color => {
-                let ([r, g, b, _], linear) = (texels[index], &*FROM_SRGB);
-                [linear[usize::from(r)], linear[usize::from(g)], linear[usize::from(b)], 1.0]
-            }
-            Texels::Bytes(texels) => texels[index].map(|level| f32::from(level) / 255.0),
-            Texels::Floats(texels) => {
-                texels[index].map(|value| if value > 0.0 { value.min(1e20) } else { 0.0 })
-            }
-        };
-        if channel == Channel::Alpha { Color::grey(alpha) } else { Color::new(r, g, b) }
+        let [texel] = self.texels([(x, y)], channel);
+        color(texel, channel)
     }
 
     /// The blend of the four texels around a point, given in texels from the top left corner and
@@ -33,10 +29,40 @@ impl Bitmap {
     pub fn bilinear(&self, x: f32, y: f32, channel: Channel) -> Color {
         let (left, right, across) = neighbours(x, self.width);
         let (top, bottom, down) = neighbours(y, self.height);
-        let upper = blend(self.texel(left, top, channel), self.texel(right, top, channel), across);
-        let lower =
-            blend(self.texel(left, bottom, channel), self.texel(right, bottom, channel), across);
-        blend(upper, lower, down)
+        let [a, b, c, d] =
+            self.texels([(left, top), (right, top), (left, bottom), (right, bottom)], channel);
+        color(blend(blend(a, b, across), blend(c, d, across), down), channel)
+    }
+
+    /// Several at once and four channels wide, so that their cache misses overlap.
+    #[inline(always)]
+    fn texels<const N: usize>(&self, places: [(u32, u32); N], channel: Channel) -> [Rgba; N] {
+        let index = |(x, y): (u32, u32)| y as usize * self.width as usize + x as usize;
+        let mut found = [Rgba::zero(); N];
+        for (found, place) in found.iter_mut().zip(places) {
+            *found = match &self.texels {
+                Texels::Bytes(texels) => {
+                    let levels = if channel == Channel::Color { &*FROM_SRGB } else { &*LINEAR };
+                    let ([r, g, b, alpha], level) =
+                        (texels[index(place)], |l: u8| levels[usize::from(l)]);
+                    Rgba::load(&[level(r), level(g), level(b), level(alpha)])
+                }
+                Texels::Floats(texels) => {
+                    let texel = Rgba::load(&texels[index(place)]);
+                    texel.gt(0.0).or_zero(texel.min(1e20))
+                }
+            };
+        }
+        found
+    }
+}
+
+#[inline(always)]
+fn color(texel: Rgba, channel: Channel) -> Color {
+    if channel == Channel::Alpha {
+        Color::grey(texel[3])
+    } else {
+        Color::new(texel[0], texel[1], texel[2])
     }
 }
 
@@ -50,7 +76,7 @@ fn neighbours(place: f32, size: u32) -> (u32, u32, f32) {
 }
 
 #[inline(always)]
-fn blend(from: Color, to: Color, share: f32) -> Color {
+fn blend(from: Rgba, to: Rgba, share: f32) -> Rgba {
     from * (1.0 - share) + to * share
 }
 

@@ -23,6 +23,7 @@
 //! ```
 
 mod color;
+pub mod distribution;
 pub mod lanes;
 mod random;
 pub mod sequence;

@@ -13,7 +13,7 @@ pub mod read;
 mod scene;
 
 pub use camera::Lens;
-pub use lights::{Glow, LightSample, Lights};
+pub use lights::{Glow, LightSample, Lights, Receiver};
 pub use media::Media;
 pub use objects::{Objects, Point};
 pub use scene::{BuildError, Scene};

@@ -3,10 +3,11 @@
 use std::array::from_fn;
 
 use rayon::prelude::*;
-use rayshoal_math::lanes::{Float, Lanewise, Simd, UInt, Vector};
+use rayshoal_math::distribution::Distributions;
+use rayshoal_math::lanes::{Lanewise, Simd, UInt, Vector};
 
 use super::cells::{Cells, FACINGS};
-use super::histogram::{Bins, Histogram};
+use super::histogram::{Bins, Histogram, SIDE};
 use super::notebook::Finding;
 use super::{Guide, Outlook};
 
@@ -89,11 +90,13 @@ pub(super) fn guide<S: Simd>(findings: &mut [Vec<Finding>]) -> Option<Guide> {
         ray_value: (RAY_ODDS * ray_size / noise).into(),
         shadow_value: (SHADOW_ODDS * tally.visibility().sqrt() / noise).into(),
     });
-    let sums = histograms.iter().flat_map(Histogram::running_sums);
+    let bins: Vec<_> = histograms.iter().flat_map(|histogram| histogram.0).collect();
+    let rows: Vec<f32> = bins.chunks(SIDE).map(|row| row.iter().sum()).collect();
     (saved > WORTHWHILE).then(|| Guide {
         cells,
         outlooks: outlooks.collect(),
-        sums: sums.map(|sums| sums.map(Float::from)).collect(),
+        rows: Distributions::new(&rows, SIDE),
+        columns: Distributions::new(&bins, SIDE),
         dark: picture.dark,
     })
 }

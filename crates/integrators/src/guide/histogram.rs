@@ -1,8 +1,8 @@
-//! Densities on the unit square: how they are learnt from noisy findings, and how they are sampled.
+//! Densities on the unit square, learnt from noisy findings.
 
 use std::array::from_fn;
 
-use rayshoal_math::lanes::{Float, Lanewise, Simd, UInt};
+use rayshoal_math::lanes::{Simd, UInt};
 use rayshoal_math::warp::Square;
 
 /// Bins along each side of the unit square.
@@ -16,7 +16,7 @@ const UNIFORM: f32 = 0.1;
 
 /// A density on the unit square. Its mean is 1.
 #[derive(Clone)]
-pub(super) struct Histogram(Bins);
+pub(super) struct Histogram(pub Bins);
 
 impl Histogram {
     pub const EVEN: Self = Self([1.0; _]);
@@ -48,19 +48,6 @@ impl Histogram {
         let rarity = self.0.map(f32::recip);
         dot(&squares[0], &rarity) + dot(&squares[1], &rarity)
     }
-
-    /// Running sums up to 1: over the rows, and then within each row.
-    pub fn running_sums(&self) -> impl Iterator<Item = [f32; SIDE]> {
-        let rows = self.0.as_chunks::<SIDE>().0;
-        let over_rows: [f32; SIDE] = from_fn(|row| rows[row].iter().sum());
-        std::iter::once(over_rows).chain(rows.iter().copied()).map(|weights| {
-            let (total, mut sum) = (weights.iter().sum::<f32>(), 0.0);
-            weights.map(|weight| {
-                sum += weight;
-                sum / total
-            })
-        })
-    }
 }
 
 /// Column by column, which lets the compiler use vectors.
@@ -87,22 +74,4 @@ fn blurred(bins: &Bins) -> Bins {
 pub(super) fn bin<S: Simd>([x, y]: Square<S>) -> UInt<S> {
     let last = SIDE as u32 - 1;
     (y * SIDE as f32).truncate().min(last) * SIDE as u32 + (x * SIDE as f32).truncate().min(last)
-}
-
-/// For one list of [`Histogram::running_sums`]: the step that `u` falls in, the point in `[0, 1)`
-/// that it maps to, and the density there.
-#[inline(always)]
-pub(super) fn invert<S: Simd>(
-    sums: [Float<S>; SIDE],
-    u: Float<S>,
-) -> (UInt<S>, Float<S>, Float<S>) {
-    let (mut step, mut low, mut high) = (Float::zeroed(), Float::zeroed(), Float::from(1.0));
-    for &sum in &sums[..SIDE - 1] {
-        let passed = sum.le(u);
-        step += passed.or_zero(Float::from(1.0));
-        low = passed.select(sum, low);
-        high = high.min(passed.select(high, sum));
-    }
-    let place = (step + (u - low) / (high - low)) * (1.0 / SIDE as f32);
-    (step.truncate(), place, (high - low) * SIDE as f32)
 }

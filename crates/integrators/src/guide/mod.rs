@@ -11,6 +11,7 @@ mod histogram;
 mod learn;
 mod notebook;
 
+use rayshoal_math::distribution::Distributions;
 use rayshoal_math::lanes::{Baseline, Float, Lanewise, Mask, Simd, Table, UInt};
 use rayshoal_math::lanewise;
 use rayshoal_math::sequence::Stage;
@@ -18,7 +19,7 @@ use rayshoal_math::warp::Square;
 
 use crate::wave::{Arrival, Path};
 use cells::{Cells, facing};
-use histogram::{SIDE, invert};
+use histogram::SIDE;
 pub(crate) use learn::{first_guided_sample, learn};
 pub(crate) use notebook::Notebook;
 
@@ -88,8 +89,9 @@ impl<S: Simd> Advice<S> {
 pub(crate) struct Guide {
     cells: Cells,
     outlooks: Table<Outlook<Baseline>>,
-    /// For each cell, its histogram's running sums.
-    sums: Table<[Float<Baseline>; SIDE]>,
+    /// For each cell's histogram, the weights of its rows, and of the bins in each row.
+    rows: Distributions,
+    columns: Distributions,
     /// Noise in pixels darker than this counts as if they were this bright.
     dark: f32,
 }
@@ -120,13 +122,15 @@ impl Guide {
                 }
                 for lookup in lookups.iter_mut() {
                     lookup.outlook = self.outlooks.rows(lookup.at);
-                    let first = lookup.at * (SIDE as u32 + 1);
-                    let (row, y, density) = invert(self.sums.rows(first), lookup.u[1]);
-                    (lookup.at, lookup.u[1], lookup.density) = (first + row + 1, y, density);
+                    let row = self.rows.sample(lookup.at, lookup.u[1]);
+                    lookup.at = lookup.at * SIDE as u32 + row.index;
+                    lookup.u[1] = (row.index.to_float() + row.rest) * (1.0 / SIDE as f32);
+                    lookup.density = row.chance * SIDE as f32;
                 }
                 for lookup in lookups.iter_mut() {
-                    let (_, x, density) = invert(self.sums.rows(lookup.at), lookup.u[0]);
-                    (lookup.u[0], lookup.density) = (x, lookup.density * density);
+                    let bin = self.columns.sample(lookup.at, lookup.u[0]);
+                    lookup.u[0] = (bin.index.to_float() + bin.rest) * (1.0 / SIDE as f32);
+                    lookup.density *= bin.chance * SIDE as f32;
                 }
             },
         );

@@ -13,7 +13,8 @@ use rayshoal_math::{Color, DVec3, Transform, lanewise};
 
 use super::LightSample;
 use super::beacon::point_light;
-use super::tree::{Cluster, LightTree};
+use super::cluster::Cluster;
+use super::tree::LightTree;
 use crate::Objects;
 
 const TRIANGLE: u32 = 1;

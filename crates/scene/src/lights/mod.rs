@@ -6,11 +6,12 @@
 //! glowing infinite plane are in neither: they fill so much of the view that BSDF samples do best.
 
 mod beacon;
-mod distribution;
+mod cluster;
 mod emitter;
 mod sky;
 mod tree;
 
+use rayshoal_math::distribution::Distributions;
 use rayshoal_math::lanes::{Baseline, Float, Rgb, Simd, Table, UInt, Vector};
 use rayshoal_math::lanewise;
 use rayshoal_math::warp::Square;
@@ -19,13 +20,20 @@ use crate::Objects;
 use crate::description::{Description, Light};
 use crate::objects::NONE;
 use beacon::Beacon;
-use distribution::Distributions;
 use emitter::Emitter;
 pub(crate) use emitter::{Emitters, Owner};
 use sky::Dome;
 use tree::LightTree;
 
 lanewise! {
+    /// A point that looks for lights.
+    pub struct Receiver<S> {
+        /// Where shadow rays start.
+        pub position: Vector<S>,
+        /// The unit normal of the side that light must come from.
+        pub normal: Vector<S>,
+    }
+
     /// A way to a light.
     pub struct LightSample<S> {
         /// Of unit length.
@@ -71,6 +79,8 @@ pub struct Lights {
     sky: Dome,
     /// Over the beacons and then the sky; `None` if none of them is sampled.
     distant: Option<Distributions>,
+    /// The chance of picking each of those.
+    distant_chances: Vec<f32>,
 }
 
 impl Lights {
@@ -92,6 +102,13 @@ impl Lights {
         }
         brightness.push(sky.sampled_irradiance());
         let (emitters, tree) = emitters.finish();
+        let distant = brightness
+            .iter()
+            .any(|&b| b > 0.0)
+            .then(|| Distributions::new(&brightness, brightness.len()));
+        let chance = |index: u32| {
+            distant.as_ref().map_or(0.0, |all| all.chance::<Baseline>(0.into(), index.into())[0])
+        };
         Self {
             emitters,
             tree,
@@ -100,10 +117,8 @@ impl Lights {
                 .collect(),
             beacons,
             sky,
-            distant: brightness
-                .iter()
-                .any(|&b| b > 0.0)
-                .then(|| Distributions::new(&brightness, brightness.len())),
+            distant_chances: (0..brightness.len() as u32).map(chance).collect(),
+            distant,
         }
     }
 
@@ -113,18 +128,17 @@ impl Lights {
         !self.tree.is_empty()
     }
 
-    /// Aims at a local light, from a point that light reaches on the side of `normal`.
+    /// Aims at a local light.
     #[inline(always)]
     pub fn sample_local<S: Simd>(
         &self,
         objects: &Objects,
-        from: Vector<S>,
-        normal: Vector<S>,
+        from: &Receiver<S>,
         choice: Float<S>,
         u: Square<S>,
     ) -> LightSample<S> {
-        let (light, chance) = self.tree.pick(from, normal, choice);
-        self.emitters.rows(light).sample(objects, from, u).picked_with(chance)
+        let (light, chance) = self.tree.pick(from, choice);
+        self.emitters.rows(light).sample(objects, from.position, u).picked_with(chance)
     }
 
     /// The density with which [`Self::sample_local`] gives the `direction` in which a ray from
@@ -134,7 +148,7 @@ impl Lights {
         &self,
         objects: &Objects,
         light: UInt<S>,
-        (from, normal): (Vector<S>, Vector<S>),
+        from: &Receiver<S>,
         direction: Vector<S>,
         distance: Float<S>,
     ) -> Float<S> {
@@ -142,8 +156,8 @@ impl Lights {
         if !sampled.any() || !self.has_local() {
             return Float::zero();
         }
-        let pdf = self.emitters.rows(light).pdf(objects, from, direction, distance);
-        let chance = self.tree.chance(light, sampled, from, normal);
+        let pdf = self.emitters.rows(light).pdf(objects, from.position, direction, distance);
+        let chance = self.tree.chance(light, sampled, from);
         (sampled & chance.gt(0.0)).or_zero(pdf * chance)
     }
 
@@ -186,7 +200,7 @@ impl Lights {
     #[inline(always)]
     pub fn sky<S: Simd>(&self, direction: Vector<S>) -> Glow<S> {
         let glow = self.sky.glow(direction);
-        Glow { pdf: glow.pdf * self.distant_chance(self.beacon_count()), ..glow }
+        Glow { pdf: glow.pdf * self.distant_chances[self.beacons.len()], ..glow }
     }
 
     /// How many suns have a size.
@@ -199,11 +213,6 @@ impl Lights {
     #[inline(always)]
     pub fn disc<S: Simd>(&self, disc: usize, direction: Vector<S>) -> Glow<S> {
         let glow = self.beacons.row(self.discs[disc]).glow(direction);
-        Glow { pdf: glow.pdf * self.distant_chance(self.discs[disc]), ..glow }
-    }
-
-    #[inline(always)]
-    fn distant_chance(&self, index: u32) -> f32 {
-        self.distant.as_ref().map_or(0.0, |distant| distant.chance_of_one(index))
+        Glow { pdf: glow.pdf * self.distant_chances[self.discs[disc] as usize], ..glow }
     }
 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rayshoal_materials::{Bitmap, Channel};
 use rayshoal_math::Color;
+use rayshoal_math::distribution::Distributions;
 use rayshoal_math::lanes::{Float, Lanewise, Rgb, Simd, Vector};
 use rayshoal_math::warp::Square;
 
-use super::distribution::Distributions;
 use super::{Glow, LightSample};
 use crate::description::Sky;
 

@@ -1,84 +1,27 @@
 //! Picks a light by its likely contribution, in time logarithmic in their number. After Conty
 //! Estevez and Kulla, "Importance Sampling of Many Lights with Adaptive Tree Splitting" (2018).
 
-use std::f64::consts::{FRAC_PI_2, PI};
+use rayon::prelude::*;
+use rayshoal_math::distribution::Pick;
+use rayshoal_math::lanes::{Baseline, Float, Lanewise, Mask, Simd, UInt, Vector, prefetch};
+use rayshoal_math::lanewise;
 
-use rayshoal_math::lanes::{Baseline, Float, Lanewise, Mask, Simd, Table, UInt, Vector};
-use rayshoal_math::{DVec3, lanewise, largest_axis};
-
+use super::Receiver;
+use super::cluster::{Cluster, Numbered, groups};
 use crate::objects::NONE;
+
+/// The most children of a node. One vector weighs them all for one point.
+const WIDTH: usize = 8;
 
 /// Marks a link as a light's number, and not a node's.
 const LIGHT: u32 = 1 << 31;
 
-/// Bounds on some lights: where they are, which way they face, and how bright they are.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Cluster {
-    center: DVec3,
-    radius: f64,
-    /// Every normal is within `spread` radians of this, or of its opposite if `two_sided`.
-    axis: DVec3,
-    spread: f64,
-    two_sided: bool,
-    /// The irradiance that they would give head on at a distance of 1.
-    intensity: f64,
-}
-
-impl Cluster {
-    /// A light that shines every way.
-    pub fn ball(center: DVec3, radius: f64, intensity: f64) -> Self {
-        Self {
-            center,
-            radius,
-            axis: DVec3::unit_z(),
-            spread: FRAC_PI_2,
-            two_sided: true,
-            intensity,
-        }
-    }
-
-    pub fn flat(corners: &[DVec3; 4], normal: DVec3, two_sided: bool, intensity: f64) -> Self {
-        let center = corners.iter().fold(DVec3::zero(), |sum, &corner| sum + corner) / 4.0;
-        let radius = corners.iter().map(|&corner| (corner - center).mag()).fold(0.0, f64::max);
-        Self { center, radius, axis: normal, spread: 0.0, two_sided, intensity }
-    }
-
-    fn around(clusters: &[(u32, Self)]) -> Self {
-        let all = || clusters.iter().map(|(_, cluster)| cluster);
-        let [min, max] = extent(all().map(|c| (c.center, c.radius)));
-        let (center, two_sided) = ((min + max) / 2.0, all().any(|c| c.two_sided));
-        let facing = |axis: DVec3, towards: DVec3| {
-            if two_sided && axis.dot(towards) < 0.0 { -axis } else { axis }
-        };
-        let sum = all().fold(DVec3::zero(), |sum, c| sum + facing(c.axis, sum));
-        let axis = if sum.mag() > 1e-9 { sum.normalized() } else { DVec3::unit_z() };
-        let least_cos = all()
-            .map(|c| if c.spread > 0.0 { 0.0 } else { facing(c.axis, axis).dot(axis) })
-            .fold(1.0, f64::min);
-        Self {
-            center,
-            radius: all().map(|c| (c.center - center).mag() + c.radius).fold(0.0, f64::max),
-            axis,
-            spread: least_cos.clamp(-1.0, 1.0).acos().min(PI),
-            two_sided,
-            intensity: all().map(|c| c.intensity).sum(),
-        }
-    }
-}
-
-fn extent(balls: impl Iterator<Item = (DVec3, f64)>) -> [DVec3; 2] {
-    let start = [f64::INFINITY, f64::NEG_INFINITY].map(DVec3::broadcast);
-    balls.fold(start, |[min, max], (center, radius)| {
-        let reach = DVec3::broadcast(radius);
-        [min.min_by_component(center - reach), max.max_by_component(center + reach)]
-    })
-}
-
 lanewise! {
-    /// A [`Cluster`], and the node or light that it bounds.
+    /// A [`Cluster`], as lanes.
     struct Child<S> {
         center: Vector<S>,
         radius: Float<S>,
+        per_four_radii: Float<S>,
         axis: Vector<S>,
         /// The cosine and sine of the spread.
         spread: [Float<S>; 2],
@@ -86,7 +29,23 @@ lanewise! {
         back: Float<S>,
         /// As a share of its parent's.
         intensity: Float<S>,
-        link: UInt<S>,
+    }
+}
+
+impl Child<Baseline> {
+    fn new(cluster: &Cluster, parents_intensity: f64) -> Self {
+        let narrow = |value: f64| Float::from(value as f32);
+        // The centre is rounded, and the ball must still hold the lights.
+        let radius = (cluster.radius + 2e-7 * cluster.center.mag()).max(1e-15);
+        Self {
+            center: cluster.center.into(),
+            radius: narrow(radius),
+            per_four_radii: narrow(0.25 / radius),
+            axis: cluster.axis.into(),
+            spread: [cluster.spread.cos(), cluster.spread.sin()].map(narrow),
+            back: narrow(if cluster.two_sided { -1.0 } else { 1.0 }),
+            intensity: narrow(cluster.intensity / parents_intensity),
+        }
     }
 }
 
@@ -96,173 +55,243 @@ impl<S: Simd> Child<S> {
     /// Each factor is a mean over the ball. The paper's upper bounds cost more, and favour large
     /// clusters so much that picks are two to four times as noisy.
     #[inline(always)]
-    fn importance(&self, from: Vector<S>, normal: Vector<S>) -> Float<S> {
-        let offset = self.center - from;
-        let distance_squared = offset.length_squared().max(1e-30);
-        let per_distance = 1.0 / distance_squared.sqrt();
-        let size = (self.radius * per_distance).clamp(1e-9, 2.0);
+    fn importance(&self, at: &Receiver<S>) -> Float<S> {
+        // Cosines are kept multiplied by the distance, so that no division waits for a root.
+        let offset = self.center - at.position;
+        let distance_squared = offset.length_squared();
+        let distance = distance_squared.sqrt();
 
-        let leaving = -offset.dot(self.axis) * per_distance;
-        let (cos, [cos_spread, sin_spread]) = (leaving.max(leaving * self.back), self.spread);
-        let past_spread = cos.mul_add(cos_spread, (1.0 - cos.squared()).safe_sqrt() * sin_spread);
-        let emitting = blurred(cos.ge(cos_spread).select(1.0.into(), past_spread), size);
-        let receiving = blurred(offset.dot(normal) * per_distance, size);
-        self.intensity * emitting * receiving
-            / self.radius.squared().mul_add(0.25, distance_squared)
+        let (leaving, [cos_spread, sin_spread]) = (-offset.dot(self.axis), self.spread);
+        let along = leaving.max(leaving * self.back);
+        let across = (distance_squared - along.squared()).safe_sqrt();
+        let past_spread = along.mul_add(cos_spread, across * sin_spread);
+        let emitting = self.blurred(along.ge(cos_spread * distance).select(distance, past_spread));
+        let receiving = self.blurred(offset.dot(at.normal));
+
+        let falloff = 1.0 / self.radius.squared().mul_add(0.25, distance_squared).max(1e-30);
+        self.intensity * (emitting * falloff) * (receiving * falloff)
+    }
+
+    /// The mean of `max(x, 0)` for `x` within a radius of `height`.
+    #[inline(always)]
+    fn blurred(&self, height: Float<S>) -> Float<S> {
+        let reach = (height + self.radius).max(0.0);
+        height.gt(self.radius).select(height, reach * (reach * self.per_four_radii))
     }
 }
 
-/// The mean of `max(x, 0)` for `x` within `size` of `cos`.
-#[inline(always)]
-fn blurred<S: Simd>(cos: Float<S>, size: Float<S>) -> Float<S> {
-    cos.gt(size).select(cos, (cos + size).max(0.0).squared() * (0.25 / size))
+/// Each word of a [`Child`], for all of a node's children. Unused ones are zero.
+type Node = [[u32; WIDTH]; Child::<Baseline>::WORDS];
+
+/// A *slot* is one child of one node, and is numbered `node * WIDTH + child`. The root is node 0.
+#[derive(Debug, Default)]
+pub(super) struct LightTree {
+    nodes: Vec<Node>,
+    /// By slot, the node or light there.
+    links: Vec<u32>,
+    /// The slot of each node, and of each light: [`NONE`] for one that is left out.
+    node_slots: Vec<u32>,
+    light_slots: Vec<u32>,
+    /// How many children the root has.
+    root_width: usize,
 }
 
-#[derive(Debug)]
-pub(super) struct LightTree {
-    nodes: Table<[Child<Baseline>; 2]>,
-    /// [`NONE`] if no light gives any light.
-    root: u32,
-    /// For each light, its turns from the root, lowest bit first, under a closing 1; 0 if left out.
-    routes: Table<UInt<Baseline>>,
+/// The tree, before it is laid out.
+enum Subtree {
+    Light(u32),
+    Node(Vec<(Cluster, Subtree)>),
+}
+
+impl Subtree {
+    fn children(lights: &mut [Numbered]) -> Vec<(Cluster, Self)> {
+        let child = |group: &mut [Numbered]| match *group {
+            [(light, cluster)] => (cluster, Self::Light(light)),
+            _ => (Cluster::around(group), Self::Node(Self::children(group))),
+        };
+        let least_for_a_task = if lights.len() < 1000 { WIDTH } else { 1 };
+        groups(lights, WIDTH).into_par_iter().with_min_len(least_for_a_task).map(child).collect()
+    }
 }
 
 impl LightTree {
     /// The lights are numbered as the clusters are.
     pub fn new(clusters: Vec<Cluster>) -> Self {
-        let routes = clusters.iter().map(|_| UInt::from(0)).collect();
-        let mut tree = Self { nodes: Table::default(), root: NONE, routes };
+        let mut tree = Self { light_slots: vec![NONE; clusters.len()], ..Self::default() };
         let mut lights: Vec<_> =
             (0..).zip(clusters).filter(|(_, c)| c.intensity > 0.0 && c.axis.mag() > 0.5).collect();
         if !lights.is_empty() {
-            tree.root = tree.add(&mut lights, 0, 0);
+            let children = Subtree::children(&mut lights);
+            tree.root_width = children.len();
+            tree.add_node(&children, NONE);
         }
         tree
     }
 
-    fn add(&mut self, lights: &mut [(u32, Cluster)], route: u32, depth: u32) -> u32 {
-        if let [(light, _)] = *lights {
-            self.routes.set(light, (route | 1 << depth).into());
-            return light | LIGHT;
+    fn add_node(&mut self, children: &[(Cluster, Subtree)], own_slot: u32) -> u32 {
+        let node = self.nodes.len();
+        self.nodes.push([[0; WIDTH]; _]);
+        self.links.extend([LIGHT; WIDTH]);
+        self.node_slots.push(own_slot);
+        let intensity = children.iter().map(|(cluster, _)| cluster.intensity).sum();
+        for (child, (cluster, subtree)) in children.iter().enumerate() {
+            let (slot, bounds) = (node * WIDTH + child, Child::new(cluster, intensity));
+            for (words, word) in self.nodes[node].iter_mut().zip(bounds.words()) {
+                words[child] = word[0];
+            }
+            self.links[slot] = match subtree {
+                Subtree::Node(children) => self.add_node(children, slot as u32),
+                Subtree::Light(light) => {
+                    self.light_slots[*light as usize] = slot as u32;
+                    light | LIGHT
+                }
+            };
         }
-        let node = self.nodes.push(Lanewise::zeroed());
-        let middle = split(lights, 31 - depth);
-        let (left, right) = lights.split_at_mut(middle);
-        let clusters = [Cluster::around(left), Cluster::around(right)];
-        let links =
-            [self.add(left, route, depth + 1), self.add(right, route | 1 << depth, depth + 1)];
-        let total = clusters[0].intensity + clusters[1].intensity;
-        let narrow = |value: f64| Float::from(value as f32);
-        let child = |(cluster, link): (Cluster, u32)| Child {
-            center: cluster.center.into(),
-            // The centre is rounded, and the ball must still hold the lights.
-            radius: narrow(cluster.radius + 2e-7 * cluster.center.mag()),
-            axis: cluster.axis.into(),
-            spread: [cluster.spread.cos(), cluster.spread.sin()].map(narrow),
-            back: narrow(if cluster.two_sided { -1.0 } else { 1.0 }),
-            intensity: narrow(cluster.intensity / total),
-            link: link.into(),
-        };
-        self.nodes.set(node, [0, 1].map(|side| child((clusters[side], links[side]))));
-        node
+        node as u32
     }
 
     #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.root == NONE
+        self.nodes.is_empty()
     }
 
     /// A light, and the chance of picking it: zero if none can light the point.
     #[inline(always)]
-    pub fn pick<S: Simd>(
-        &self,
-        from: Vector<S>,
-        normal: Vector<S>,
-        mut u: Float<S>,
-    ) -> (UInt<S>, Float<S>) {
-        let (mut link, mut chance) = (UInt::from(self.root), Float::from(1.0));
-        // Each turn uses up some of the number's bits, so new ones come in from below.
-        let mut noise = (from.x.to_bits()
-            ^ from.y.to_bits().reverse_bits()
-            ^ u.to_bits()
-            ^ (from.z.to_bits() << 11))
-            | 1;
-        while !link.has(LIGHT).all() {
-            let (links, shares) = self.branch(link, from, normal);
-            let (moving, right) = (!link.has(LIGHT), u.ge(shares[0]));
-            let share = right.select(shares[1], shares[0]);
-            noise = noise * 0x2c92_77b5;
-            let rest =
-                (u - right.or_zero(shares[0]) + (noise.to_unit() - 0.5) * f32::EPSILON) / share;
-            u = share.gt(0.0).or_zero(rest.clamp(0.0, 1.0 - f32::EPSILON));
-            chance = moving.select(chance * share, chance);
-            link = moving.select(right.select(links[1], links[0]), link);
+    pub fn pick<S: Simd>(&self, at: &Receiver<S>, u: Float<S>) -> (UInt<S>, Float<S>) {
+        if self.root_width == 1 {
+            return ((self.links[0] & !LIGHT).into(), 1.0.into());
         }
-        (link & !LIGHT, chance)
+        self.pick_among_several(at, u)
+    }
+
+    #[inline(never)]
+    fn pick_among_several<S: Simd>(&self, at: &Receiver<S>, u: Float<S>) -> (UInt<S>, Float<S>) {
+        S::enter(
+            #[inline(always)]
+            || {
+                let mut pick = choose(&self.root_importances(at)[..self.root_width], u);
+                let (mut link, mut chance) = (look_up(&self.links, pick.index), pick.chance);
+                // Each turn uses up some of the number's bits, so new ones come in from below.
+                let Vector { x, y, z } = at.position;
+                let mut noise =
+                    x.to_bits() ^ (y.to_bits() << 7) ^ (z.to_bits() << 14) ^ u.to_bits();
+                while !link.has(LIGHT).all() {
+                    let moving = !link.has(LIGHT);
+                    noise = (noise + 1).hash();
+                    let u = pick.rest + (noise.to_unit() - 0.5) * f32::EPSILON / pick.chance;
+                    pick = choose(&self.importances(link, moving, at), u);
+                    let slot = moving.or_zero(link * WIDTH as u32 + pick.index);
+                    link = moving.select(look_up(&self.links, slot), link);
+                    chance = moving.select(chance * pick.chance, chance);
+                }
+                (link & !LIGHT, chance)
+            },
+        )
     }
 
     /// The chance that [`Self::pick`] gives `light`, for the `live` lanes.
     #[inline(always)]
-    pub fn chance<S: Simd>(
-        &self,
-        light: UInt<S>,
-        live: Mask<S>,
-        from: Vector<S>,
-        normal: Vector<S>,
-    ) -> Float<S> {
-        let mut route = live.or_zero(self.routes.rows(light));
-        let (mut link, mut chance) =
-            (UInt::from(self.root), (!route.eq(0)).or_zero(Float::from(1.0)));
-        while route.has(!1).any() {
-            let ((links, shares), right) = (self.branch(link, from, normal), route.has(1));
-            chance = route.has(!1).select(chance * right.select(shares[1], shares[0]), chance);
-            (link, route) = (right.select(links[1], links[0]), route >> 1);
+    pub fn chance<S: Simd>(&self, light: UInt<S>, live: Mask<S>, at: &Receiver<S>) -> Float<S> {
+        let mut slot = look_up(&self.light_slots, live.or_zero(light));
+        let live = live & !slot.eq(NONE);
+        let mut chance = live.or_zero(Float::from(1.0));
+        if self.root_width == 1 {
+            return chance;
         }
-        chance
+        loop {
+            let moving = live & !slot.lt(WIDTH as u32);
+            if !moving.any() {
+                return chance * share(&self.root_importances(at)[..self.root_width], slot);
+            }
+            let node = moving.or_zero(slot >> WIDTH.ilog2());
+            let own = share(&self.importances(node, moving, at), slot & (WIDTH as u32 - 1));
+            chance = moving.select(chance * own, chance);
+            slot = moving.select(look_up(&self.node_slots, node), slot);
+        }
     }
 
-    /// A node's two links, and the chance of taking each.
+    /// All lanes are at the root, so each child is weighed for all of their points at once.
     #[inline(always)]
-    fn branch<S: Simd>(
+    fn root_importances<S: Simd>(&self, at: &Receiver<S>) -> [Float<S>; WIDTH] {
+        let mut importances = [Float::zero(); WIDTH];
+        for (child, importance) in importances.iter_mut().enumerate().take(self.root_width) {
+            let mut bounds = Child::<S>::zeroed();
+            for (word, words) in bounds.words_mut().iter_mut().zip(&self.nodes[0]) {
+                *word = words[child].into();
+            }
+            *importance = bounds.importance(at);
+        }
+        importances
+    }
+
+    /// Further down, each of the `lanes` has its own node, whose children are weighed at once.
+    #[inline(always)]
+    fn importances<S: Simd>(
         &self,
         node: UInt<S>,
-        from: Vector<S>,
-        normal: Vector<S>,
-    ) -> ([UInt<S>; 2], [Float<S>; 2]) {
-        let [left, right] = self.nodes.rows(node);
-        let importances = [left.importance(from, normal), right.importance(from, normal)];
-        let total = importances[0] + importances[1];
-        (
-            [left.link, right.link],
-            total.gt(0.0).or_zero([importances[0] / total, importances[1] / total]),
-        )
+        lanes: Mask<S>,
+        at: &Receiver<S>,
+    ) -> [Float<S>; WIDTH] {
+        for lane in lanes.lanes() {
+            self.nodes[node[lane] as usize].iter().step_by(2).for_each(|words| prefetch(words));
+        }
+        let mut by_lane = [[0; WIDTH]; 16];
+        for lane in lanes.lanes() {
+            let mut children = Child::<S::Eight>::zeroed();
+            for (word, words) in
+                children.words_mut().iter_mut().zip(&self.nodes[node[lane] as usize])
+            {
+                *word = UInt::load(words);
+            }
+            children
+                .importance(&at.broadcast::<S::Eight>(lane))
+                .to_bits()
+                .store(&mut by_lane[lane]);
+        }
+        Lanewise::gather(by_lane.as_flattened(), UInt::lane_numbers() * WIDTH as u32)
     }
 }
 
-/// Orders the lights and gives the start of the second half, each half within `levels - 1` levels.
-///
-/// The cut across the widest axis is where the sides' intensities times their squared sizes are
-/// least, which sets bright lights apart from dim ones early.
-fn split(lights: &mut [(u32, Cluster)], levels: u32) -> usize {
-    let [min, max] = extent(lights.iter().map(|(_, c)| (c.center, 0.0)));
-    let axis = largest_axis((max - min).as_array());
-    lights.sort_unstable_by(|a, b| a.1.center[axis].total_cmp(&b.1.center[axis]));
-    let costs = |side: &mut dyn Iterator<Item = &(u32, Cluster)>| -> Vec<f64> {
-        let (mut bounds, mut intensity) = (extent([].into_iter()), 0.0);
-        side.map(|(_, c)| {
-            let [min, max] = extent([(c.center, c.radius)].into_iter());
-            bounds = [bounds[0].min_by_component(min), bounds[1].max_by_component(max)];
-            intensity += c.intensity;
-            intensity * (bounds[1] - bounds[0]).mag_sq()
-        })
-        .collect()
-    };
-    let (left, right, count) =
-        (costs(&mut lights.iter()), costs(&mut lights.iter().rev()), lights.len());
-    let least = (count / 8).max(count.saturating_sub(1 << (levels - 1))).max(1);
-    let key =
-        |middle: usize| (left[middle - 1] + right[count - middle - 1], middle.abs_diff(count / 2));
-    (least..=count - least)
-        .min_by(|&a, &b| key(a).0.total_cmp(&key(b).0).then(key(a).1.cmp(&key(b).1)))
-        .unwrap_or(count / 2)
+#[inline(always)]
+fn look_up<S: Simd>(values: &[u32], index: UInt<S>) -> UInt<S> {
+    let mut found = UInt::from(0);
+    for lane in 0..S::LANES {
+        found[lane] = values[index[lane] as usize];
+    }
+    found
+}
+
+/// Picks an entry by its weight. If all are zero, so is the chance.
+#[inline(always)]
+fn choose<S: Simd>(weights: &[Float<S>], u: Float<S>) -> Pick<S> {
+    let total = sum(weights);
+    let goal = u * total;
+    let (mut index, mut start, mut own) = (UInt::from(0), Float::zero(), Float::zero());
+    let mut before = Float::zero();
+    for (entry, &weight) in (0..).zip(weights) {
+        let reached = weight.gt(0.0) & (before.eq(0.0) | before.le(goal));
+        index = reached.select(entry.into(), index);
+        start = reached.select(before, start);
+        own = reached.select(weight, own);
+        before += weight;
+    }
+    Pick { index, chance: total.gt(0.0).or_zero(own / total), rest: (goal - start) / own }
+}
+
+/// The chance that [`choose`] gives `index`.
+#[inline(always)]
+fn share<S: Simd>(weights: &[Float<S>], index: UInt<S>) -> Float<S> {
+    let (total, mut own) = (sum(weights), Float::zero());
+    for (entry, &weight) in (0..).zip(weights) {
+        own = index.eq(entry).select(weight, own);
+    }
+    total.gt(0.0).or_zero(own / total)
+}
+
+#[inline(always)]
+fn sum<S: Simd>(weights: &[Float<S>]) -> Float<S> {
+    let mut sum = Float::zero();
+    for &weight in weights {
+        sum += weight;
+    }
+    sum
 }
