@@ -75,6 +75,19 @@ fn a_glowing_room_of_albedo_four_fifths_is_five_times_as_bright() {
 }
 
 #[test]
+fn no_light_comes_in_where_walls_meet() {
+    for transform in ["", "Scale(3, 1.7, 2.1)"] {
+        let corner = if transform.is_empty() { [1.0; 3] } else { [3.0, 1.7, 2.1] };
+        for target in [corner, [corner[0], corner[1], 0.3]] {
+            // The whole picture lies within rounding of the seam.
+            let room = Setup::seen([0.1, -0.3, 0.2], target, 1e-4).sky(UNIT_SKY);
+            let room = room.integrator("Path(max_bounces: 1)").with_moved(CUBE, WHITE, transform);
+            check(&room, everywhere(0.0));
+        }
+    }
+}
+
+#[test]
 fn paths_end_in_a_room_that_absorbs_nothing() {
     for (shape, material) in [(CUBE, WHITE), (CUBE, "Mirror(albedo: 1)"), (BALL, "Metal(f0: 1)")] {
         let room = from_inside(shape, material, "").samples(64);

@@ -42,6 +42,27 @@ fn it_keeps_the_mean_and_lowers_the_noise() {
     }
 }
 
+/// A room whose lamp is behind a wall with a gap, so that the roulette spares many rays.
+fn behind_a_wall() -> Setup {
+    Setup::seen([-0.1, 0.0, 0.9], [-1.0, -0.5, 0.0], 70.0)
+        .with(CUBE, "Diffuse(albedo: (0.8, 0.7, 0.5))")
+        .with("Box(min: (0, -2, -0.6), max: (0.05, 2, 2))", GREY)
+        .with("Sphere(center: (0.6, 0.5, 0.3), radius: 0.1)", "Emissive(radiance: 200)")
+        .side(32)
+}
+
+#[test]
+fn sparing_rays_keeps_the_mean_and_saves_work() {
+    let (guided, plain) = (behind_a_wall().samples(1024), "Path(roulette: MeanBounces(10))");
+    check(&guided, mean_of(&guided.integrator(plain).samples(2048)));
+
+    let (scene, mut film) = (guided.build(), Film::new(32, 32).unwrap());
+    let renderer = Renderer::new(&scene);
+    // The first samples of so small a picture are not guided.
+    let [plain, guided] = [128, 256].map(|end| renderer.fill(&mut film, end, |_| Continue(())));
+    assert!(guided.shadow_rays < plain.shadow_rays * 3 / 4, "{guided:?} against {plain:?}");
+}
+
 #[test]
 fn threads_shares_and_stops_change_no_guided_pixel() {
     let (scene, level) = (under_a_bright_patch(GREY).samples(64).build(), SimdLevel::best());

@@ -3,7 +3,8 @@
 use rayshoal_geometry::Ray;
 use rayshoal_math::lanes::{Float, Rgb, Simd, Vector};
 
-use crate::wave::{Batch, Wave};
+use crate::state::Batch;
+use crate::wave::Wave;
 
 /// A picture that helps a denoiser or a compositor. Each is zero where the camera sees the sky.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,9 +25,8 @@ pub(crate) fn paint<S: Simd>(layer: Option<Layer>, wave: &mut Wave<'_, S>, batch
         #[inline(always)]
         || {
             let objects = &wave.scene.objects;
-            for (block, hits) in wave.hits.iter().enumerate() {
-                let (rays, slot) =
-                    (&batch.rays.blocks()[block], batch.flights.blocks()[block].path.slot);
+            for (block, (rays, flights)) in batch.blocks().enumerate() {
+                let (hits, slot) = (&wave.hits[block], flights.path.slot);
                 if wave.scene.image.transparent {
                     wave.radiance.clear_alpha(batch.rays.live(block) & !hits.found(), slot);
                 }
@@ -64,9 +64,7 @@ pub(crate) fn paint_steps<S: Simd>(wave: &mut Wave<'_, S>, batch: &Batch<S>) {
     S::enter(
         #[inline(always)]
         || {
-            for (block, (rays, flights)) in
-                batch.rays.blocks().iter().zip(batch.flights.blocks()).enumerate()
-            {
+            for (block, (rays, flights)) in batch.blocks().enumerate() {
                 let mut heat = Float::zero();
                 for lane in batch.rays.live(block).lanes() {
                     let ray = Ray::new(rays.origin.lane(lane), rays.direction.lane(lane));

@@ -3,12 +3,15 @@
 //! A [`Renderer`] cuts a film's tiles into waves of camera rays, and hands each wave to the
 //! scene's integrator. To see how light is followed, start at `path.rs`.
 
+mod fill;
 mod guide;
 mod layers;
 mod log;
 mod path;
+mod radiance;
 mod render;
 mod roulette;
+mod state;
 mod vertex;
 mod wave;
 mod whitted;

@@ -2,13 +2,13 @@
 
 use std::fmt::{self, Display};
 
-use rayshoal_geometry::lanes::Hits;
+use rayshoal_geometry::lanes::{Hits, Rays};
 use rayshoal_materials::Kind;
 use rayshoal_math::lanes::Simd;
 use rayshoal_math::{Color, DVec3, Vec3, widen};
 use rayshoal_scene::Scene;
 
-use crate::wave::Batch;
+use crate::state::Batch;
 
 /// One ray of a sample. Positions are in the scene file's space.
 #[derive(Clone, Copy, Debug)]
@@ -59,26 +59,8 @@ impl PathLog {
         depth: u32,
         [r, g, b, _]: [f32; 4],
     ) {
-        let objects = &scene.objects;
-        for (block, hits) in hits.iter().enumerate() {
-            let (rays, flights) = (&batch.rays.blocks()[block], &batch.flights.blocks()[block]);
-            let mut landings = [None; 16];
-            S::enter(
-                #[inline(always)]
-                || {
-                    let surfaces = objects.world.surfaces(rays, hits);
-                    for lane in hits.found().lanes() {
-                        let (point, _) = objects.points_on(&surfaces, hits.instance, hits.found());
-                        landings[lane] = Some(Landing {
-                            object: objects
-                                .object_number(hits.instance[lane], surfaces.triangle[lane]),
-                            kind: objects.palette.kind(point.spot.material[lane]),
-                            position: widen(point.position.lane(lane)) + scene.eye,
-                            normal: point.shading_normal.lane(lane),
-                        });
-                    }
-                },
-            );
+        for (block, (rays, flights)) in batch.blocks().enumerate() {
+            let landings = landings(scene, rays, &hits[block]);
             self.bounces.extend((0..S::LANES.min(batch.rays.len() - block * S::LANES)).map(
                 |lane| Bounce {
                     depth,
@@ -91,6 +73,27 @@ impl PathLog {
             ));
         }
     }
+}
+
+/// By lane.
+fn landings<S: Simd>(scene: &Scene, rays: &Rays<S>, hits: &Hits<S>) -> [Option<Landing>; 16] {
+    let (objects, mut landings) = (&scene.objects, [None; 16]);
+    S::enter(
+        #[inline(always)]
+        || {
+            let surfaces = objects.world.surfaces(rays, hits);
+            for lane in hits.found().lanes() {
+                let (point, _) = objects.points_on(&surfaces, hits.instance, hits.found());
+                landings[lane] = Some(Landing {
+                    object: objects.object_number(hits.instance[lane], surfaces.triangle[lane]),
+                    kind: objects.palette.kind(point.spot.material[lane]),
+                    position: widen(point.position.lane(lane)) + scene.eye,
+                    normal: point.shading_normal.lane(lane),
+                });
+            }
+        },
+    );
+    landings
 }
 
 impl Display for PathLog {

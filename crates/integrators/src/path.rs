@@ -2,14 +2,15 @@
 
 use rayshoal_materials::Kind;
 use rayshoal_materials::bsdf::Bsdf;
-use rayshoal_math::lanes::{Float, Mask, Queue, Simd, Vector};
+use rayshoal_math::lanes::{Float, Queue, Simd, Vector};
+use rayshoal_scene::LightSample;
 use rayshoal_scene::description::PathOptions;
-use rayshoal_scene::{LightSample, Scene};
 
 use crate::guide::Advice;
 use crate::roulette;
+use crate::state::{Arrival, Arrivals, Batch, Flight};
 use crate::vertex::{Side, Vertex};
-use crate::wave::{Arrival, Arrivals, Batch, Flight, Path, Wave, Weigh};
+use crate::wave::{Wave, Weigh};
 
 /// Follows a batch of camera rays until every path has ended.
 pub(crate) fn trace<S: Simd>(
@@ -36,6 +37,7 @@ pub(crate) fn trace<S: Simd>(
 }
 
 /// One bounce, off one kind of material.
+#[derive(Clone, Copy)]
 struct Bounce<'a> {
     options: &'a PathOptions,
     depth: u32,
@@ -46,77 +48,61 @@ impl Bounce<'_> {
     /// Aims at the lights, picks the way on, and plays roulette.
     #[inline(always)]
     fn scatter<S: Simd>(
-        &self,
+        self,
         wave: &mut Wave<'_, S>,
         arrivals: &Queue<S, Arrival<S>>,
         block: usize,
         next: &mut Batch<S>,
     ) {
-        let (&Self { options, depth, kind }, Scene { lights, objects, .. }) = (self, wave.scene);
-        let (arrival, live) = (&arrivals.blocks()[block], arrivals.live(block));
-        let vertex = Vertex::new(wave.scene, &mut wave.media, kind, depth, arrival, live);
-        let mut path = arrival.path;
+        let (Self { options, depth, kind }, scene) = (self, wave.scene);
+        let arrival = &arrivals.blocks()[block];
+        let mut vertex =
+            Vertex::new(scene, &mut wave.media, kind, depth, arrival, arrivals.live(block));
         let [u_bsdf, u_light, [u_lobe, u_luck], [u_pick, u_side]] =
-            wave.sequence.stage::<S>(depth + 1).draw(path.id);
-        let is_diffuse = live & vertex.bsdf.picks_diffuse(vertex.wo, u_lobe);
-        let albedo = is_diffuse.or_zero(vertex.bsdf.diffuse(vertex.wo));
-        let advice = wave.advice(block, &mut path, albedo, u_bsdf);
+            wave.sequence.stage::<S>(depth + 1).draw(vertex.path.id);
+        let advice = wave.advice(block, &mut vertex, u_lobe, u_bsdf);
 
-        if options.light_sampling && (live & vertex.bsdf.spreads()).any() {
-            let side = vertex.pick_side(u_side);
+        if options.light_sampling && (vertex.live & vertex.bsdf.spreads()).any() {
+            let (lights, side) = (&scene.lights, vertex.pick_side(u_side));
             if lights.has_local() {
-                let light = lights.sample_local(objects, &side.receiver, u_pick, u_light);
-                add_direct_light(wave, &vertex, &path, &advice, &side, &light, live);
+                let light = lights.sample_local(&scene.objects, &side.receiver, u_pick, u_light);
+                add_direct_light(wave, &vertex, &side, &light, &advice);
             }
             if let Some(light) = lights.sample_distant(side.receiver.position, u_pick, u_light) {
-                add_direct_light(wave, &vertex, &path, &advice, &side, &light, live);
+                add_direct_light(wave, &vertex, &side, &light, &advice);
             }
         }
 
         let sample = vertex.bsdf.sample(vertex.wo, u_lobe, advice.u);
-        let (rays, mut flight, leaves) = vertex.follow(&path, &sample);
+        let (rays, mut flight, leaves) = vertex.follow(&sample);
         flight.path.scale(refraction_gain(&vertex, sample.wi), 1.0 / advice.density);
         if !options.light_sampling {
             flight.forget_light_sampling();
         }
 
         let survival = roulette::survival(options.roulette, &flight.path, &advice, depth);
-        let goes_on = live & leaves & roulette::play(&mut flight.path, survival, u_luck);
-        if let Some(notebook) = &mut wave.notebook {
-            let onwards = goes_on.or_zero(flight.path.throughput.mean());
-            notebook.note(arrival, &advice, onwards, depth, &wave.radiance);
-        }
+        let goes_on = leaves & roulette::play(&mut flight.path, survival, u_luck);
+        wave.note_bounce(arrival, &advice, goes_on.or_zero(flight.path.throughput), depth);
         next.push(goes_on, &rays, &flight);
     }
 
     fn scatter_all<S: Simd>(
-        &self,
+        self,
         wave: &mut Wave<'_, S>,
         arrivals: &Queue<S, Arrival<S>>,
         next: &mut Batch<S>,
     ) {
         wave.consult_guide(self.kind, arrivals.blocks(), self.depth);
-        let blocks = 0..arrivals.blocks().len();
-        // The commonest kind gets a copy of the loop from which all the others are compiled out.
-        if self.kind == Kind::Diffuse {
-            S::enter(
+        match self.kind {
+            // The commonest kind gets a copy of the loop in which the others are compiled out.
+            Kind::Diffuse => arrivals.for_each_block(
                 #[inline(always)]
-                || {
-                    for block in blocks {
-                        Bounce { kind: Kind::Diffuse, ..*self }
-                            .scatter(wave, arrivals, block, next);
-                    }
-                },
-            );
-        } else {
-            S::enter(
+                |block| Self { kind: Kind::Diffuse, ..self }.scatter(wave, arrivals, block, next),
+            ),
+            _ => arrivals.for_each_block(
                 #[inline(always)]
-                || {
-                    for block in blocks {
-                        self.scatter(wave, arrivals, block, next);
-                    }
-                },
-            );
+                |block| self.scatter(wave, arrivals, block, next),
+            ),
         }
     }
 }
@@ -126,24 +112,16 @@ impl Bounce<'_> {
 fn add_direct_light<S: Simd>(
     wave: &mut Wave<'_, S>,
     vertex: &Vertex<S>,
-    path: &Path<S>,
-    advice: &Advice<S>,
     side: &Side<S>,
     light: &LightSample<S>,
-    live: Mask<S>,
+    advice: &Advice<S>,
 ) {
     let (wi, faces) = vertex.towards_light(side, light.direction);
     let bsdf = vertex.bsdf.eval(vertex.wo, wi);
     let weight = power_heuristic(light.pdf, bsdf.pdf * side.rarity) * side.rarity;
     let radiance = bsdf.value * light.weight * (weight * refraction_gain(vertex, wi));
-    let (is_traced, boost) = roulette::for_shadow_ray(path, advice, radiance);
-    wave.add_if_unshadowed(
-        live & faces & is_traced,
-        path,
-        side.receiver.position,
-        light,
-        radiance * boost,
-    );
+    let (is_traced, boost) = roulette::for_shadow_ray(&vertex.path, advice, radiance);
+    wave.add_if_unshadowed(faces & is_traced, &vertex.path, side, light, radiance * boost);
 }
 
 /// Veach's weight for a sample that one technique drew with `pdf`, and another could with `rival`.

@@ -1,25 +1,18 @@
-//! The parallel loop over a film's tiles.
+//! The renderer: what callers set, and what they can ask for.
 
-use std::ops::{AddAssign, ControlFlow, Range};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::ops::{AddAssign, ControlFlow};
+use std::sync::{Arc, OnceLock};
 
-use rayon::prelude::*;
-use rayshoal_film::{Film, Image, Tile};
+use rayshoal_film::{Film, Image};
 use rayshoal_math::Color;
 use rayshoal_math::lanes::{Kernel, Simd, SimdLevel};
 use rayshoal_scene::Scene;
 use rayshoal_scene::description::{Integrator, Roulette};
 
+use crate::fill::Fill;
 use crate::guide::{self, Guide};
 use crate::worker::{Patch, Worker};
 use crate::{Layer, PathLog};
-
-/// The most samples that a pixel gets in one job. Jobs start at multiples of this.
-const JOB_SAMPLES: u32 = 256;
-
-/// A pass has at least this many jobs where it can, so that a tiny picture keeps all threads busy.
-const PASS_JOBS: usize = 256;
 
 /// What a render did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,7 +48,7 @@ pub struct Renderer<'a> {
     /// Learnt when a render first needs it.
     pub(crate) guide: OnceLock<Option<Arc<Guide>>>,
     level: SimdLevel,
-    first_sample: u32,
+    pub(crate) first_sample: u32,
 }
 
 impl<'a> Renderer<'a> {
@@ -111,8 +104,9 @@ impl<'a> Renderer<'a> {
     /// Brings every tile of `film` up to `samples`, going on from those that it holds.
     ///
     /// `progress` is told of each few milliseconds of work, by the number of paths, on the thread
-    /// that did it; while the scene is studied for path guiding, that number is 0. Once it breaks, no more work starts; each tile then holds a whole number of
-    /// samples, and another call goes on from there.
+    /// that did it; while the scene is studied for path guiding, that number is 0. Once it breaks,
+    /// no more work starts; each tile then holds a whole number of samples, and another call goes
+    /// on from there.
     pub fn fill(
         &self,
         film: &mut Film,
@@ -122,9 +116,9 @@ impl<'a> Renderer<'a> {
         // Not generic, so that the renderer is compiled here and not again in each caller's crate.
         #[inline(never)]
         fn run(fill: Fill<'_>) -> Statistics {
-            fill.0.level.run(fill)
+            fill.renderer.level.run(fill)
         }
-        run(Fill(self, film, samples, &progress))
+        run(Fill { renderer: self, film, samples, progress: &progress })
     }
 
     /// Follows one sample of one pixel of the scene's picture, exactly as a render does.
@@ -133,12 +127,15 @@ impl<'a> Renderer<'a> {
     }
 
     /// Learns the guide, if any sample before `end` uses one. The plain variants of `Path` do not.
-    fn prepare<S: Simd>(
+    pub(crate) fn prepare<S: Simd>(
         &self,
         end: u32,
         go_on: &(dyn Fn() -> ControlFlow<()> + Sync),
     ) -> ControlFlow<()> {
-        let is_guided = matches!(self.scene.integrator, Integrator::Path(options) if options.light_sampling && options.roulette == Roulette::Throughput);
+        let is_guided = match self.scene.integrator {
+            Integrator::Path(path) => path.light_sampling && path.roulette == Roulette::Throughput,
+            _ => false,
+        };
         // Not `get_or_init`: a thread that waits in rayon may take up a task that comes here too.
         if is_guided
             && self.layer.is_none()
@@ -148,86 +145,6 @@ impl<'a> Renderer<'a> {
             let _ = self.guide.set(guide::learn::<S>(self.scene, go_on)?);
         }
         ControlFlow::Continue(())
-    }
-
-    /// Gathering multiplies the work of a sample, so its jobs hold fewer.
-    fn job_samples(&self) -> u32 {
-        match self.scene.integrator {
-            Integrator::Whitted(options) => {
-                (JOB_SAMPLES / options.gather.max(1).next_power_of_two()).max(1)
-            }
-            _ => JOB_SAMPLES,
-        }
-    }
-}
-
-struct Fill<'a>(&'a Renderer<'a>, &'a mut Film, u32, &'a (dyn Fn(u64) -> ControlFlow<()> + Sync));
-
-impl Kernel for Fill<'_> {
-    type Output = Statistics;
-
-    fn run<S: Simd>(self) -> Statistics {
-        let Self(renderer, film, samples, progress) = self;
-        if renderer.prepare::<S>(renderer.first_sample + samples, &|| progress(0)).is_break() {
-            return Statistics::default();
-        }
-        let (picture, step) = ([film.width(), film.height()], renderer.job_samples());
-        let (idle, stopped) = (Mutex::new(Vec::new()), AtomicBool::new(false));
-        let job = |tile: &Tile, samples: Range<u32>| {
-            if stopped.load(Ordering::Relaxed) {
-                return None;
-            }
-            let patch =
-                Patch { corner: [tile.x, tile.y], size: [tile.width, tile.height], picture };
-            let spare = idle.lock().expect("no worker panicked").pop();
-            let mut worker = spare.unwrap_or_else(|| Worker::<S>::new(renderer));
-            let sums = worker.sums(
-                patch,
-                renderer.first_sample + samples.start..renderer.first_sample + samples.end,
-            );
-            idle.lock().expect("no worker panicked").push(worker);
-            stopped.fetch_or(
-                progress((sums.len() * samples.len()) as u64).is_break(),
-                Ordering::Relaxed,
-            );
-            Some((sums, samples.end))
-        };
-
-        let pass = step * (PASS_JOBS / film.tiles().len()).max(1) as u32;
-        while let Some(least) = film.tiles().iter().map(|tile| tile.samples).min()
-            && least < samples
-            && !stopped.load(Ordering::Relaxed)
-        {
-            let goal = (least / pass + 1).saturating_mul(pass).min(samples);
-            film.tiles_mut()
-                .par_iter_mut()
-                .with_max_len(1)
-                .filter(|tile| tile.samples < goal)
-                .for_each(|tile| {
-                    let share = |number: u32| {
-                        tile.samples.max(number * step)..goal.min((number + 1) * step)
-                    };
-                    let done: Vec<_> = (tile.samples / step..goal.div_ceil(step))
-                        .into_par_iter()
-                        .map(|number| job(tile, share(number)))
-                        .collect();
-                    // In order, so that rounding does not depend on which thread was first.
-                    for (sums, samples) in done.into_iter().map_while(|done| done) {
-                        tile.sums
-                            .as_flattened_mut()
-                            .iter_mut()
-                            .zip(sums.as_flattened())
-                            .for_each(|(sum, more)| *sum += more);
-                        tile.samples = samples;
-                    }
-                });
-        }
-
-        let mut statistics = Statistics::default();
-        for worker in idle.into_inner().expect("no worker panicked") {
-            statistics += worker.wave.statistics;
-        }
-        statistics
     }
 }
 

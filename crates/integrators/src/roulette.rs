@@ -4,7 +4,7 @@ use rayshoal_math::lanes::{Float, Mask, Rgb, Simd};
 use rayshoal_scene::description::Roulette;
 
 use crate::guide::Advice;
-use crate::wave::Path;
+use crate::state::Path;
 
 /// Unless the guide knows better, paths brighter than this always go on.
 const BRIGHT: f32 = 0.25;

@@ -6,10 +6,13 @@ use rayshoal_materials::bsdf::{AnyBsdf, Sample};
 use rayshoal_math::lanes::{Float, Frame, Mask, Simd, UInt, Vector};
 use rayshoal_scene::{Media, Receiver, Scene};
 
-use crate::wave::{Arrival, Flight, Path, SKIMMED};
+use crate::state::{Arrival, Flight, Path, SKIMMED};
 
 /// Where paths scatter.
 pub(crate) struct Vertex<S: Simd> {
+    /// The paths, as they came, and the lanes that hold one.
+    pub path: Path<S>,
+    pub live: Mask<S>,
     pub bsdf: AnyBsdf<S>,
     /// Its z is the shading normal on the viewer's side.
     frame: Frame<S>,
@@ -77,6 +80,8 @@ impl<S: Simd> Vertex<S> {
         let frame = Frame::around(shading_normal);
         let wo = frame.to_local(wo);
         Self {
+            path: *path,
+            live,
             bsdf: palette.bsdf(kind, &point.spot, eta),
             frame,
             wo: Vector { z: wo.z.max(1e-7), ..wo },
@@ -129,12 +134,13 @@ impl<S: Simd> Vertex<S> {
     #[inline(always)]
     pub fn towards_light(&self, side: &Side<S>, direction: Vector<S>) -> (Vector<S>, Mask<S>) {
         let wi = self.frame.to_local(direction);
-        (wi, side.receiver.normal.dot(direction).gt(0.0) & self.agrees(wi, direction))
+        (wi, self.live & side.receiver.normal.dot(direction).gt(0.0) & self.agrees(wi, direction))
     }
 
     /// The ray along a BSDF sample, the path on it, and where it can go on.
     #[inline(always)]
-    pub fn follow(&self, path: &Path<S>, sample: &Sample<S>) -> (Rays<S>, Flight<S>, Mask<S>) {
+    pub fn follow(&self, sample: &Sample<S>) -> (Rays<S>, Flight<S>, Mask<S>) {
+        let path = &self.path;
         let (mut direction, mut pdf) = (self.frame.to_world(sample.wi).normalized(), sample.pdf);
         // A ray that would start into the true surface skims off it, or rims would be dark.
         let skims = !self.agrees(sample.wi, direction);
@@ -148,7 +154,7 @@ impl<S: Simd> Vertex<S> {
         let path = Path { throughput: path.throughput * sample.weight, medium, ..*path };
         let side = self.side_towards(direction);
         let flight = Flight { path, pdf: pdf * side.rarity, normal: side.receiver.normal };
-        (rays, flight, path.throughput.is_lit() & self.agrees(sample.wi, direction))
+        (rays, flight, self.live & path.throughput.is_lit() & self.agrees(sample.wi, direction))
     }
 
     /// Where the shading normal and the true one put a direction on the same side. Elsewhere,

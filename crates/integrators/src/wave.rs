@@ -5,53 +5,24 @@ use std::sync::Arc;
 use rayshoal_geometry::Candidate;
 use rayshoal_geometry::lanes::{Hits, Rays, Tracer};
 use rayshoal_materials::Kind;
-use rayshoal_math::lanes::{Float, Lanewise, Mask, Queue, Rgb, Simd, UInt, Vector};
+use rayshoal_materials::bsdf::Bsdf;
+use rayshoal_math::lanes::{Float, Mask, Queue, Rgb, Simd, UInt, Vector};
 use rayshoal_math::lanewise;
-use rayshoal_math::sequence::{SampleId, Sequence};
+use rayshoal_math::sequence::Sequence;
 use rayshoal_math::warp::Square;
-use rayshoal_scene::{LightSample, Media, Point, Receiver, Scene};
+use rayshoal_scene::{LightSample, Media, Receiver, Scene};
 
 use crate::Statistics;
 use crate::guide::{Advice, Guide, Lookup, Notebook};
 use crate::log::PathLog;
+use crate::radiance::Radiance;
+use crate::state::{Arrival, Arrivals, Batch, Flight, Path};
+use crate::vertex::{Side, Vertex};
+
+/// How far a path backs off an opaque surface, for each unit of its distance from the camera.
+const STEP_BACK: f32 = 16.0 * f32::EPSILON;
 
 lanewise! {
-    /// What a path carries from the camera.
-    pub(crate) struct Path<S> {
-        /// The share of the light found here that reaches the camera.
-        pub throughput: Rgb<S>,
-        /// The part of `throughput` that comes from crossing into other media.
-        pub refraction_gain: Float<S>,
-        /// The part that comes from the guide.
-        pub guide_gain: Float<S>,
-        /// One over the guide's estimate of its pixel's brightness, or zero before there is one.
-        pub exposure: Float<S>,
-        /// The uniform number that its roulettes are played with.
-        pub luck: Float<S>,
-        pub medium: UInt<S>,
-        pub id: SampleId<S>,
-        /// Where in the wave its radiance is summed.
-        pub slot: UInt<S>,
-    }
-
-    /// A path between two surfaces.
-    pub(crate) struct Flight<S> {
-        pub path: Path<S>,
-        /// The density with which its ray was picked, over the chance that lights were sampled on
-        /// that side. Zero if no light sample could have taken the same way.
-        pub pdf: Float<S>,
-        /// The normal that light was sampled with, where the ray left.
-        pub normal: Vector<S>,
-    }
-
-    /// A path at a surface that scatters.
-    pub(crate) struct Arrival<S> {
-        pub path: Path<S>,
-        pub point: Point<S>,
-        /// Of the ray that came.
-        pub direction: Vector<S>,
-    }
-
     /// Light that counts if a shadow ray gets through.
     struct Pending<S> {
         radiance: Rgb<S>,
@@ -59,39 +30,11 @@ lanewise! {
     }
 }
 
-/// Paths in flight, and their rays.
-pub(crate) struct Batch<S: Simd> {
-    pub rays: Queue<S, Rays<S>>,
-    pub flights: Queue<S, Flight<S>>,
-}
-
-impl<S: Simd> Batch<S> {
-    pub fn new() -> Self {
-        Self { rays: Queue::default(), flights: Queue::default() }
-    }
-
-    #[inline(always)]
-    pub fn push(&mut self, keep: Mask<S>, rays: &Rays<S>, flights: &Flight<S>) {
-        self.rays.push(keep, rays);
-        self.flights.push(keep, flights);
-    }
-
-    #[inline(always)]
-    pub fn clear(&mut self) {
-        self.rays.clear();
-        self.flights.clear();
-    }
-}
-
-/// Paths at surfaces, in one queue for each [`Kind`] of BSDF, so that shading has full lanes.
-pub(crate) type Arrivals<S> = [Queue<S, Arrival<S>>; Kind::ALL.len()];
-
 /// One thread's tools, and the radiance of the samples that it is working on.
 pub(crate) struct Wave<'a, S: Simd> {
     pub scene: &'a Scene,
     pub sequence: Sequence,
     pub media: Media,
-    /// RGB and alpha, by slot.
     pub radiance: Radiance,
     pub statistics: Statistics,
     pub log: Option<PathLog>,
@@ -105,41 +48,6 @@ pub(crate) struct Wave<'a, S: Simd> {
     pub hits: Vec<Hits<S>>,
     shadow_rays: Queue<S, Rays<S>>,
     pending: Queue<S, Pending<S>>,
-}
-
-#[derive(Default)]
-pub(crate) struct Radiance(pub Vec<[f32; 4]>);
-
-impl Radiance {
-    /// The mean of one slot's colour channels.
-    #[inline(always)]
-    pub fn brightness(&self, slot: usize) -> f32 {
-        let [r, g, b, _] = self.0[slot];
-        (r + g + b) * (1.0 / 3.0)
-    }
-
-    #[inline(always)]
-    pub fn clear_alpha<S: Simd>(&mut self, lanes: Mask<S>, slot: UInt<S>) {
-        for lane in lanes.lanes() {
-            self.0[slot[lane] as usize][3] = 0.0;
-        }
-    }
-
-    #[inline(always)]
-    pub fn add<S: Simd>(&mut self, lanes: Mask<S>, slot: UInt<S>, radiance: Rgb<S>) {
-        if lanes.any() {
-            // Adding zeros is quicker than a branch for each lane.
-            let (slot, radiance) = (lanes.or_zero(slot), lanes.or_zero(radiance));
-            for lane in 0..S::LANES {
-                let sum = &mut self.0[slot[lane] as usize];
-                (sum[0], sum[1], sum[2]) = (
-                    sum[0] + radiance.r[lane],
-                    sum[1] + radiance.g[lane],
-                    sum[2] + radiance.b[lane],
-                );
-            }
-        }
-    }
 }
 
 /// How an integrator weighs the light that its rays find by themselves.
@@ -198,57 +106,70 @@ impl<'a, S: Simd> Wave<'a, S> {
         from_camera: bool,
         arrivals: &mut Arrivals<S>,
     ) {
+        arrivals.iter_mut().for_each(Queue::clear);
+        let is_see_through = from_camera && self.scene.image.transparent;
         S::enter(
             #[inline(always)]
             || {
-                let Scene { objects, lights, image, .. } = self.scene;
-                arrivals.iter_mut().for_each(Queue::clear);
-                for (block, hits) in self.hits.iter().enumerate() {
-                    let (rays, flight) =
-                        (&batch.rays.blocks()[block], &batch.flights.blocks()[block]);
-                    let (found, path) = (hits.found(), flight.path);
+                for (block, (rays, flight)) in batch.blocks().enumerate() {
+                    let found = self.hits[block].found();
                     let escaped = batch.rays.live(block) & !found;
-                    if from_camera && image.transparent {
-                        self.radiance.clear_alpha(escaped, path.slot);
+                    if is_see_through {
+                        self.radiance.clear_alpha(escaped, flight.path.slot);
                     } else if escaped.any() {
-                        let sky = lights.sky(rays.direction);
-                        let mut radiance = sky.radiance * W::glow(flight, sky.pdf);
-                        for disc in 0..lights.disc_count() {
-                            let sun = lights.disc(disc, rays.direction);
-                            radiance += sun.radiance * W::sun(flight, sun.pdf);
-                        }
-                        self.radiance.add(
-                            escaped & radiance.is_lit(),
-                            path.slot,
-                            path.throughput * radiance,
-                        );
+                        self.add_sky::<W>(escaped, rays.direction, flight);
                     }
-                    if !found.any() {
-                        continue;
-                    }
-
-                    let (point, light) = objects.points(rays, hits);
-                    let traits = objects.palette.traits(point.spot.material);
-                    let glows = found & traits.glows(point.normal.dot(rays.direction).lt(0.0));
-                    if glows.any() {
-                        let light = (glows & flight.has_rival()).select(light, u32::MAX.into());
-                        let pdf = lights.local_pdf(
-                            objects,
-                            light,
-                            &Receiver { position: rays.origin, normal: flight.normal },
-                            rays.direction,
-                            hits.distance,
-                        );
-                        let radiance = objects.palette.emission(&point.spot) * W::glow(flight, pdf);
-                        self.radiance.add(glows, path.slot, path.throughput * radiance);
-                    }
-                    let arrival = Arrival { path, point, direction: rays.direction };
-                    for &kind in objects.palette.kinds() {
-                        arrivals[kind as usize].push(found & traits.is(kind), &arrival);
+                    if found.any() {
+                        self.arrive::<W>(block, rays, flight, arrivals);
                     }
                 }
             },
         );
+    }
+
+    #[inline(always)]
+    fn add_sky<W: Weigh<S>>(&mut self, lanes: Mask<S>, direction: Vector<S>, flight: &Flight<S>) {
+        let (lights, path) = (&self.scene.lights, &flight.path);
+        let sky = lights.sky(direction);
+        let mut radiance = sky.radiance * W::glow(flight, sky.pdf);
+        for disc in 0..lights.disc_count() {
+            let sun = lights.disc(disc, direction);
+            radiance += sun.radiance * W::sun(flight, sun.pdf);
+        }
+        self.radiance.add(lanes & radiance.is_lit(), path.slot, path.throughput * radiance);
+    }
+
+    /// Adds the glow of the surfaces that one block of rays hit, and queues the paths there.
+    #[inline(always)]
+    fn arrive<W: Weigh<S>>(
+        &mut self,
+        block: usize,
+        rays: &Rays<S>,
+        flight: &Flight<S>,
+        arrivals: &mut Arrivals<S>,
+    ) {
+        let (Scene { objects, lights, .. }, hits) = (self.scene, &self.hits[block]);
+        let (path, direction) = (flight.path, rays.direction);
+        let (mut point, light) = objects.points(rays, hits);
+        let traits = objects.palette.traits(point.spot.material);
+
+        let glows = hits.found() & traits.glows(point.normal.dot(direction).lt(0.0));
+        if glows.any() {
+            let light = (glows & flight.has_rival()).select(light, u32::MAX.into());
+            let from = Receiver { position: rays.origin, normal: flight.normal };
+            let pdf = lights.local_pdf(objects, light, &from, direction, hits.distance);
+            let radiance = objects.palette.emission(&point.spot) * W::glow(flight, pdf);
+            self.radiance.add(glows, path.slot, path.throughput * radiance);
+        }
+
+        // At an inside edge, rounding can put the point behind the neighbouring wall. The ray came
+        // through open space, so paths that stay on this side go back along it a little.
+        let back = (point.position.abs().max_component() * STEP_BACK).min(0.5 * hits.distance);
+        point.position = direction.mul_add((!traits.is_medium()).or_zero(-back), point.position);
+        let arrival = Arrival { path, point, direction };
+        for &kind in objects.palette.kinds() {
+            arrivals[kind as usize].push(hits.found() & traits.is(kind), &arrival);
+        }
     }
 
     /// Has the guide, if there is one, prepare [`Self::advice`] for arrivals of one `kind`.
@@ -262,16 +183,17 @@ impl<'a, S: Simd> Wave<'a, S> {
         }
     }
 
-    /// For the paths of one `block` of those arrivals, whose own numbers for the bounce are `u`.
-    /// `albedo` is zero where that is not diffuse.
+    /// For the `vertex` of one `block` of those arrivals, and its own numbers for the bounce.
     #[inline(always)]
     pub fn advice(
         &self,
         block: usize,
-        path: &mut Path<S>,
-        albedo: Rgb<S>,
+        vertex: &mut Vertex<S>,
+        u_lobe: Float<S>,
         u: Square<S>,
     ) -> Advice<S> {
+        let (bsdf, wo, path) = (&vertex.bsdf, vertex.wo, &mut vertex.path);
+        let albedo = (vertex.live & bsdf.picks_diffuse(wo, u_lobe)).or_zero(bsdf.diffuse(wo));
         let plain = Advice::none(u, (path.throughput * albedo).mean());
         match (&self.guide, self.lookups.get(block)) {
             (Some(guide), Some(lookup)) => {
@@ -281,13 +203,27 @@ impl<'a, S: Simd> Wave<'a, S> {
         }
     }
 
-    /// Queues `radiance` for `path`, if nothing lies between `origin` and the light.
+    /// In a trial, notes bounces. `onwards` is the throughput along each one's ray, if it has one.
+    #[inline(always)]
+    pub fn note_bounce(
+        &mut self,
+        arrival: &Arrival<S>,
+        advice: &Advice<S>,
+        onwards: Rgb<S>,
+        depth: u32,
+    ) {
+        if let Some(notebook) = &mut self.notebook {
+            notebook.note(arrival, advice, onwards.mean(), depth, &self.radiance);
+        }
+    }
+
+    /// Queues `radiance` for `path`, if nothing lies between `side` and the light.
     #[inline(always)]
     pub fn add_if_unshadowed(
         &mut self,
         lanes: Mask<S>,
         path: &Path<S>,
-        origin: Vector<S>,
+        side: &Side<S>,
         light: &LightSample<S>,
         radiance: Rgb<S>,
     ) {
@@ -296,7 +232,8 @@ impl<'a, S: Simd> Wave<'a, S> {
         if let Some(notebook) = &mut self.notebook {
             notebook.note_light(lanes, path.slot, radiance.mean());
         }
-        self.shadow_rays.push(lanes, &Rays::new(origin, light.direction, light.distance));
+        let rays = Rays::new(side.receiver.position, light.direction, light.distance);
+        self.shadow_rays.push(lanes, &rays);
         self.pending.push(lanes, &Pending { radiance, slot: path.slot });
     }
 
@@ -316,18 +253,12 @@ impl<'a, S: Simd> Wave<'a, S> {
             &mut self.hits,
         );
         self.statistics.shadow_rays += self.shadow_rays.len() as u64;
-        S::enter(
+        self.pending.for_each_block(
             #[inline(always)]
-            || {
-                for (block, (hits, pending)) in
-                    self.hits.iter().zip(self.pending.blocks()).enumerate()
-                {
-                    self.radiance.add(
-                        self.pending.live(block) & !hits.found(),
-                        pending.slot,
-                        pending.radiance,
-                    );
-                }
+            |block| {
+                let Pending { radiance, slot } = self.pending.blocks()[block];
+                let is_lit = self.pending.live(block) & !self.hits[block].found();
+                self.radiance.add(is_lit, slot, radiance);
             },
         );
         self.shadow_rays.clear();
@@ -335,49 +266,5 @@ impl<'a, S: Simd> Wave<'a, S> {
         if let Some(notebook) = &mut self.notebook {
             notebook.add_direct_light(&self.radiance);
         }
-    }
-}
-
-/// The `pdf` of a spread ray that skimmed off a face. Light samples leave such ways out, so it must
-/// too, or it would make fireflies of small lights; this gives it no weight where they could look.
-pub(crate) const SKIMMED: f32 = -1e-30;
-
-impl<S: Simd> Path<S> {
-    /// Multiplies the throughput by two factors that the roulette must know of.
-    #[inline(always)]
-    pub fn scale(&mut self, refraction_gain: Float<S>, guide_gain: Float<S>) {
-        self.refraction_gain *= refraction_gain;
-        self.guide_gain *= guide_gain;
-        self.throughput *= refraction_gain * guide_gain;
-    }
-}
-
-impl<S: Simd> Flight<S> {
-    /// Where the light that it finds must be weighed against light samples.
-    #[inline(always)]
-    pub fn has_rival(&self) -> Mask<S> {
-        !self.pdf.eq(0.0)
-    }
-
-    /// Lets it keep all the light that it would have shared with light samples.
-    #[inline(always)]
-    pub fn forget_light_sampling(&mut self) {
-        self.pdf = self.pdf.min(0.0);
-    }
-
-    /// A path as it leaves the camera.
-    #[inline(always)]
-    pub fn from_camera(id: SampleId<S>, slot: UInt<S>, luck: Float<S>, medium: u32) -> Self {
-        let path = Path {
-            throughput: Rgb::splat(1.0),
-            refraction_gain: 1.0.into(),
-            guide_gain: 1.0.into(),
-            exposure: Float::zero(),
-            luck,
-            medium: medium.into(),
-            id,
-            slot,
-        };
-        Self { path, ..Self::zeroed() }
     }
 }

@@ -3,12 +3,13 @@
 
 use rayshoal_materials::Kind;
 use rayshoal_materials::bsdf::{Bsdf, Diffuse, Sample};
-use rayshoal_math::lanes::{Float, Mask, Rgb, Simd};
+use rayshoal_math::lanes::{Float, Rgb, Simd};
 use rayshoal_math::warp::Square;
 use rayshoal_scene::description::WhittedOptions;
 
+use crate::state::{Arrivals, Batch, Flight};
 use crate::vertex::Vertex;
-use crate::wave::{Arrival, Arrivals, Batch, Flight, Path, Wave, Weigh};
+use crate::wave::{Wave, Weigh};
 
 /// A batch is traced as soon as it is this long, which bounds the memory of any fan-out.
 const FULL: usize = 1024;
@@ -19,22 +20,39 @@ const FAINT: f32 = 1.0 / 1024.0;
 
 /// Where in the tree a batch of rays is.
 #[derive(Clone, Copy)]
-struct Level {
+struct Level<'a> {
+    options: &'a WhittedOptions,
     /// All steps from the camera, and those of them that were reflections or refractions.
     steps: u32,
     reflections: u32,
-    gathers: bool,
+    /// How many rays a diffuse surface sends out from here.
+    gather: u32,
+}
+
+/// The rays that one batch has spawned and not yet traced.
+struct Children<S: Simd> {
+    mirrored: Batch<S>,
+    gathered: Batch<S>,
+}
+
+impl Level<'_> {
+    fn mirrored(self) -> Self {
+        Self { steps: self.steps + 1, reflections: self.reflections + 1, ..self }
+    }
+
+    fn gathered(self) -> Self {
+        Self { steps: self.steps + 1, gather: 0, ..self }
+    }
 }
 
 /// The integrator, with spare queues for the levels of the tree.
 pub(crate) struct Whitted<S: Simd> {
-    batches: Vec<Batch<S>>,
-    arrivals: Vec<Arrivals<S>>,
+    spare: Vec<(Arrivals<S>, Children<S>)>,
 }
 
 impl<S: Simd> Whitted<S> {
     pub fn new() -> Self {
-        Self { batches: Vec::new(), arrivals: Vec::new() }
+        Self { spare: Vec::new() }
     }
 
     /// Follows a batch of camera rays, and all that they spawn.
@@ -44,121 +62,103 @@ impl<S: Simd> Whitted<S> {
         wave: &mut Wave<'_, S>,
         batch: &mut Batch<S>,
     ) {
-        self.trace_level(
-            options,
+        self.follow(
             wave,
             batch,
-            Level { steps: 0, reflections: 0, gathers: options.gather > 0 },
+            Level { options, steps: 0, reflections: 0, gather: options.gather },
         );
     }
 
     #[inline(never)]
-    fn trace_level(
-        &mut self,
-        options: &WhittedOptions,
-        wave: &mut Wave<'_, S>,
-        batch: &mut Batch<S>,
-        level: Level,
-    ) {
+    fn follow(&mut self, wave: &mut Wave<'_, S>, batch: &mut Batch<S>, level: Level<'_>) {
         if batch.rays.is_empty() {
             return;
         }
-        let mut arrivals = self.arrivals.pop().unwrap_or_default();
-        let mut children = [(); 2].map(|()| self.batches.pop().unwrap_or_else(Batch::new));
-        let [mirrored, gathered] = &mut children;
-        let deeper = Level { steps: level.steps + 1, reflections: level.reflections + 1, ..level };
-        let gathering = Level { steps: level.steps + 1, gathers: false, ..level };
-
+        let (mut arrivals, mut children) = self.spare.pop().unwrap_or_else(|| {
+            (Arrivals::default(), Children { mirrored: Batch::new(), gathered: Batch::new() })
+        });
         wave.intersect(batch, level.steps);
         wave.land::<SeenOnly>(batch, level.steps == 0, &mut arrivals);
         batch.clear();
-        S::enter(
-            #[inline(always)]
-            || {
-                for &kind in wave.scene.objects.palette.kinds() {
-                    let queue = &arrivals[kind as usize];
-                    for (block, arrival) in queue.blocks().iter().enumerate() {
-                        let (Arrival { path, .. }, live) = (arrival, queue.live(block));
-                        let [u_branch, u_light, [_, u_roulette], u_gather] =
-                            wave.sequence.stage::<S>(level.steps + 1).draw(path.id);
-                        let vertex = Vertex::new(
-                            wave.scene,
-                            &mut wave.media,
-                            kind,
-                            level.steps,
-                            arrival,
-                            live,
-                        );
-
-                        let ambient = vertex.bsdf.ambient(vertex.wo) * Rgb::from(options.ambient);
-                        wave.radiance.add(
-                            live & ambient.is_lit(),
-                            path.slot,
-                            path.throughput * ambient,
-                        );
-                        add_direct_light(
-                            wave,
-                            &vertex,
-                            path,
-                            u_light,
-                            live & vertex.bsdf.spreads(),
-                        );
-
-                        if level.reflections < options.depth && kind != Kind::Diffuse {
-                            for branch in &vertex.bsdf.branches(vertex.wo, u_branch) {
-                                spawn(&vertex, path, branch, live, Some(u_roulette), mirrored);
-                            }
-                        }
-                        let albedo = vertex.bsdf.diffuse(vertex.wo);
-                        let count =
-                            if level.gathers && albedo.is_lit().any() { options.gather } else { 0 };
-                        for ray in 0..count {
-                            let diffuse = Diffuse { albedo: albedo * (1.0 / count as f32) };
-                            let u = lattice(ray, count, u_gather);
-                            let sample = diffuse.sample(vertex.wo, Float::zero(), u);
-                            // Each gathered ray needs numbers of its own further on.
-                            let mut path = *path;
-                            path.id.pixel = (path.id.pixel + ray).hash();
-                            spawn(&vertex, &path, &sample, live, None, gathered);
-                            if gathered.rays.len() >= FULL {
-                                self.trace_level(options, wave, gathered, gathering);
-                            }
-                        }
-                        if mirrored.rays.len() >= FULL {
-                            self.trace_level(options, wave, mirrored, deeper);
-                        }
-                    }
-                }
-            },
-        );
+        for &kind in wave.scene.objects.palette.kinds() {
+            let queue = &arrivals[kind as usize];
+            queue.for_each_block(
+                #[inline(always)]
+                |block| {
+                    let (arrival, live) = (&queue.blocks()[block], queue.live(block));
+                    let vertex =
+                        Vertex::new(wave.scene, &mut wave.media, kind, level.steps, arrival, live);
+                    self.shade(wave, &vertex, kind, level, &mut children);
+                },
+            );
+        }
         wave.trace_shadows();
-        self.trace_level(options, wave, mirrored, deeper);
-        self.trace_level(options, wave, gathered, gathering);
-        self.batches.extend(children);
-        self.arrivals.push(arrivals);
+        self.follow(wave, &mut children.mirrored, level.mirrored());
+        self.follow(wave, &mut children.gathered, level.gathered());
+        self.spare.push((arrivals, children));
+    }
+
+    /// Adds ambient and direct light, and spawns the reflected, refracted and gathering rays.
+    #[inline(always)]
+    fn shade(
+        &mut self,
+        wave: &mut Wave<'_, S>,
+        vertex: &Vertex<S>,
+        kind: Kind,
+        level: Level<'_>,
+        Children { mirrored, gathered }: &mut Children<S>,
+    ) {
+        let Vertex { path, bsdf, wo, live, .. } = vertex;
+        let [u_branch, u_light, [_, u_roulette], u_gather] =
+            wave.sequence.stage::<S>(level.steps + 1).draw(path.id);
+
+        let ambient = bsdf.ambient(*wo) * Rgb::from(level.options.ambient);
+        wave.radiance.add(*live & ambient.is_lit(), path.slot, path.throughput * ambient);
+        if (*live & bsdf.spreads()).any() {
+            add_direct_light(wave, vertex, u_light);
+        }
+
+        if level.reflections < level.options.depth && kind != Kind::Diffuse {
+            for branch in &bsdf.branches(*wo, u_branch) {
+                spawn_branch(vertex, branch, u_roulette, mirrored);
+            }
+            if mirrored.rays.len() >= FULL {
+                self.follow(wave, mirrored, level.mirrored());
+            }
+        }
+
+        if level.gather > 0 && bsdf.diffuse(*wo).is_lit().any() {
+            let diffuse = Diffuse { albedo: bsdf.diffuse(*wo) * (1.0 / level.gather as f32) };
+            for ray in 0..level.gather {
+                let sample =
+                    diffuse.sample(*wo, Float::zero(), lattice(ray, level.gather, u_gather));
+                let (rays, mut flight, leaves) = vertex.follow(&sample);
+                // Each gathered ray needs numbers of its own further on.
+                flight.path.id.pixel = (path.id.pixel + ray).hash();
+                gathered.push(leaves, &rays, &flight);
+                if gathered.rays.len() >= FULL {
+                    self.follow(wave, gathered, level.gathered());
+                }
+            }
+        }
     }
 }
 
 /// The light of every point and sun that is not shadowed.
 #[inline(always)]
-fn add_direct_light<S: Simd>(
-    wave: &mut Wave<'_, S>,
-    vertex: &Vertex<S>,
-    path: &Path<S>,
-    u: Square<S>,
-    lanes: Mask<S>,
-) {
+fn add_direct_light<S: Simd>(wave: &mut Wave<'_, S>, vertex: &Vertex<S>, u: Square<S>) {
     let lights = &wave.scene.lights;
-    for beacon in 0..if lanes.any() { lights.beacon_count() } else { 0 } {
+    for beacon in 0..lights.beacon_count() {
         let light = lights.sample_beacon(beacon, vertex.position, u);
         let side = vertex.side_towards(light.direction);
         let (wi, faces) = vertex.towards_light(&side, light.direction);
+        let radiance = vertex.bsdf.direct(vertex.wo, wi) * light.weight;
         wave.add_if_unshadowed(
-            lanes & faces,
-            path,
-            side.receiver.position,
+            faces & vertex.bsdf.spreads(),
+            &vertex.path,
+            &side,
             &light,
-            vertex.bsdf.direct(vertex.wo, wi) * light.weight,
+            radiance,
         );
         if wave.shadows_queued() >= FULL {
             wave.trace_shadows();
@@ -167,24 +167,14 @@ fn add_direct_light<S: Simd>(
 }
 
 #[inline(always)]
-fn spawn<S: Simd>(
-    vertex: &Vertex<S>,
-    path: &Path<S>,
-    sample: &Sample<S>,
-    live: Mask<S>,
-    u_roulette: Option<Float<S>>,
-    next: &mut Batch<S>,
-) {
-    let (rays, mut flight, mut goes_on) = vertex.follow(path, sample);
+fn spawn_branch<S: Simd>(vertex: &Vertex<S>, sample: &Sample<S>, u: Float<S>, next: &mut Batch<S>) {
+    let (rays, mut flight, leaves) = vertex.follow(sample);
     let path = &mut flight.path;
-    if let Some(u) = u_roulette {
-        let survival = (path.throughput.max_component() / FAINT).min(1.0);
-        goes_on = goes_on & u.lt(survival);
-        path.throughput *= 1.0 / survival;
-        // Branches that shared their numbers would live and die together.
-        path.id.pixel = sample.wi.z.lt(0.0).select(path.id.pixel.hash(), path.id.pixel);
-    }
-    next.push(live & goes_on, &rays, &flight);
+    let survival = (path.throughput.max_component() / FAINT).min(1.0);
+    path.throughput *= 1.0 / survival;
+    // Branches that shared their numbers would live and die together.
+    path.id.pixel = sample.wi.z.lt(0.0).select(path.id.pixel.hash(), path.id.pixel);
+    next.push(leaves & u.lt(survival), &rays, &flight);
 }
 
 /// Point `index` of a Fibonacci lattice of `count` points, shifted at random.

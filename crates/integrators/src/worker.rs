@@ -9,7 +9,8 @@ use rayshoal_scene::Scene;
 use rayshoal_scene::description::Integrator;
 
 use crate::guide::{self, Guide};
-use crate::wave::{Arrivals, Batch, Flight, Wave};
+use crate::state::{Arrivals, Batch, Flight};
+use crate::wave::Wave;
 use crate::whitted::Whitted;
 use crate::{Layer, Renderer, layers, path};
 
@@ -39,7 +40,8 @@ impl<'a, S: Simd> Worker<'a, S> {
     pub fn new(renderer: &Renderer<'a>) -> Box<Self> {
         let (scene, guide) = (renderer.scene, renderer.guide.get().cloned().flatten());
         let mut worker = Self::for_trial(scene, renderer.seed, guide);
-        (worker.layer, worker.first_guided) = (renderer.layer, guide::first_guided_sample(scene));
+        worker.layer = renderer.layer;
+        worker.first_guided = guide::first_guided_sample(scene);
         worker
     }
 
@@ -59,8 +61,8 @@ impl<'a, S: Simd> Worker<'a, S> {
 
     /// For each pixel, in rows, the sum of its `samples`: at most a wave of them.
     pub fn sums(&mut self, patch: Patch, samples: Range<u32>) -> Vec<[f64; 4]> {
-        let (scene, count, pixels) =
-            (self.wave.scene, samples.len() as u32, patch.size[0] * patch.size[1]);
+        let scene = self.wave.scene;
+        let (count, pixels) = (samples.len() as u32, patch.size[0] * patch.size[1]);
         let mut sums = Vec::with_capacity(pixels as usize);
         self.wave.sequence.prepare(samples.clone());
         self.wave.first_guided = self.first_guided.saturating_sub(samples.start);
@@ -76,10 +78,7 @@ impl<'a, S: Simd> Worker<'a, S> {
                 (layer, _) => layers::paint(layer, wave, batch),
             }
             sums.extend(
-                wave.radiance
-                    .0
-                    .chunks(count as usize)
-                    .map(|samples| sum(samples, &mut wave.statistics.invalid_samples)),
+                wave.radiance.pixel_sums(count as usize, &mut wave.statistics.invalid_samples),
             );
             if let Some(notebook) = &mut wave.notebook {
                 notebook.add_indirect_light(&wave.radiance);
@@ -96,8 +95,7 @@ impl<'a, S: Simd> Worker<'a, S> {
         let (scene, paths) = (self.wave.scene, pixels.len() * samples.len());
         let grid = self.grid();
         self.batch.clear();
-        self.wave.radiance.0.clear();
-        self.wave.radiance.0.resize(paths, [0.0, 0.0, 0.0, 1.0]);
+        self.wave.radiance.reset(paths);
         S::enter(
             #[inline(always)]
             || {
@@ -148,18 +146,4 @@ fn divide<S: Simd>(number: UInt<S>, by: u32) -> (UInt<S>, UInt<S>) {
 #[inline(always)]
 fn middle<S: Simd>(cell: UInt<S>, cells: u32) -> Float<S> {
     (cell.to_float() + 0.5) / cells as f32
-}
-
-/// A sample that overflowed is counted in `invalid` and left out, so that it cannot ruin its pixel.
-fn sum(samples: &[[f32; 4]], invalid: &mut u64) -> [f64; 4] {
-    let add =
-        |sum: [f64; 4], sample: &[f32; 4]| std::array::from_fn(|i| sum[i] + f64::from(sample[i]));
-    let sum = samples.iter().fold([0.0; 4], add);
-    if sum.iter().all(|channel| channel.is_finite()) {
-        return sum;
-    }
-    let is_valid = |sample: &&[f32; 4]| sample.iter().all(|channel| channel.is_finite());
-    *invalid += samples.iter().filter(|sample| !is_valid(sample)).count() as u64;
-    let [r, g, b, _] = samples.iter().filter(is_valid).fold([0.0; 4], add);
-    [r, g, b, sum[3]]
 }

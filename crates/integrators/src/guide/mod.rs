@@ -17,7 +17,7 @@ use rayshoal_math::lanewise;
 use rayshoal_math::sequence::Stage;
 use rayshoal_math::warp::Square;
 
-use crate::wave::{Arrival, Path};
+use crate::state::{Arrival, Path};
 use cells::{Cells, facing};
 use histogram::SIDE;
 pub(crate) use learn::{first_guided_sample, learn};

@@ -6,7 +6,8 @@ use rayshoal_math::lanes::{Float, Mask, Simd, UInt};
 use super::Advice;
 use super::cells::facing;
 use super::histogram::bin;
-use crate::wave::{Arrival, Radiance};
+use crate::radiance::Radiance;
+use crate::state::Arrival;
 
 /// Deeper bounces teach little, and a white room has very many.
 const DEEPEST: u32 = 16;

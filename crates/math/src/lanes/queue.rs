@@ -83,6 +83,19 @@ impl<S: Simd, T: Lanewise<S>> Queue<S, T> {
         &self.blocks[..self.len.div_ceil(S::LANES)]
     }
 
+    /// Calls an `#[inline(always)]` closure with each block's number, inside [`Simd::enter`].
+    #[inline(always)]
+    pub fn for_each_block(&self, mut body: impl FnMut(usize)) {
+        S::enter(
+            #[inline(always)]
+            || {
+                for block in 0..self.blocks().len() {
+                    body(block);
+                }
+            },
+        );
+    }
+
     /// The lanes of one block that are in use.
     #[inline(always)]
     pub fn live(&self, block: usize) -> Mask<S> {

@@ -43,8 +43,13 @@ fn a_queue_keeps_lanes_in_order<S: Simd>() {
 }
 
 fn a_table_gives_each_lane_its_row<S: Simd>() {
+    // Those that fit a vector are read in another way.
+    [1, 3, S::LANES, S::LANES + 1, 37].into_iter().for_each(check_table::<S>);
+}
+
+fn check_table<S: Simd>(length: usize) {
     let mut random = Random::new(3);
-    let rows: Vec<_> = (0..37).map(|_| [(); 7].map(|()| random.bits())).collect();
+    let rows: Vec<_> = (0..length).map(|_| [(); 7].map(|()| random.bits())).collect();
     let table: Table<[UInt<Baseline>; 7]> = rows.iter().map(|row| row.map(UInt::from)).collect();
     for _ in 0..200 {
         let mut index = UInt::<S>::from_fn(|_| random.below(rows.len()) as u32);

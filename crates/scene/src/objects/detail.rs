@@ -1,6 +1,6 @@
 //! What varies over an object: materials, normals and texture coordinates.
 
-use std::f64::consts::{PI, TAU};
+use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
 
 use rayshoal_geometry::Shape;
@@ -136,11 +136,11 @@ impl Chart {
     fn at(&self, position: Vec3) -> ([f32; 2], [DVec3; 2]) {
         let p = self.object_from_world.point(widen(position));
         let (corner, u, v) = match self.shape {
-            Shape::Sphere { center, .. } => {
+            Shape::Sphere { center, radius } => {
                 let d = p - center.into();
-                let uv = [0.5 + d.x.atan2(d.z) / TAU, 0.5 + d.y.atan2(d.x.hypot(d.z)) / PI];
-                let east = DVec3::unit_y().cross(d);
-                return (uv.map(|c| c as f32), [east, d.cross(east)]);
+                let (Vec3 { x, y, z }, east) = (narrow(d / radius), DVec3::unit_y().cross(d));
+                let uv = [0.5 + x.atan2(z) / TAU, 0.5 + y.atan2((x * x + z * z).sqrt()) / PI];
+                return (uv, [east, d.cross(east)]);
             }
             Shape::Plane { point, normal } => {
                 let [right, up] = upright(DVec3::from(normal).normalized());
