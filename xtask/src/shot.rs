@@ -50,6 +50,7 @@ impl Studio {
     pub fn load(&self, name: &str) -> Result<Scene> {
         let loaded = read::load(in_workspace(Path::new("scenes").join(format!("{name}.ron"))))?;
         ensure!(loaded.warnings.is_empty(), "{}", loaded.warnings.join("\n"));
+        ensure!(!loaded.description.is_dark(), "scenes/{name}.ron has no light");
         let mut scene = Scene::new(&loaded.description)?;
         if self.draft {
             scene.image.width = scene.image.width.div_ceil(DRAFT_SHRINK);

@@ -76,7 +76,7 @@ struct Crew<'a, S: Simd> {
     progress: Progress<'a>,
     picture: [u32; 2],
     job_samples: u32,
-    idle: Mutex<Vec<Box<Worker<'a, S>>>>,
+    idle: Mutex<Vec<Worker<'a, S>>>,
     stopped: AtomicBool,
 }
 

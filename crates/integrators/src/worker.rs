@@ -37,7 +37,7 @@ pub(crate) struct Worker<'a, S: Simd> {
 }
 
 impl<'a, S: Simd> Worker<'a, S> {
-    pub fn new(renderer: &Renderer<'a>) -> Box<Self> {
+    pub fn new(renderer: &Renderer<'a>) -> Self {
         let (scene, guide) = (renderer.scene, renderer.guide.get().cloned().flatten());
         let mut worker = Self::for_trial(scene, renderer.seed, guide);
         worker.layer = renderer.layer;
@@ -46,17 +46,17 @@ impl<'a, S: Simd> Worker<'a, S> {
     }
 
     /// One that follows light, with every sample guided.
-    pub fn for_trial(scene: &'a Scene, seed: u64, guide: Option<Arc<Guide>>) -> Box<Self> {
+    pub fn for_trial(scene: &'a Scene, seed: u64, guide: Option<Arc<Guide>>) -> Self {
         let mut wave = Wave::new(scene, Sequence::new(scene.image.sampler, seed));
         wave.guide = guide;
-        Box::new(Self {
+        Self {
             layer: None,
             first_guided: 0,
             wave,
             batch: Batch::new(),
             arrivals: Arrivals::default(),
             whitted: Whitted::new(),
-        })
+        }
     }
 
     /// For each pixel, in rows, the sum of its `samples`: at most a wave of them.

@@ -1,7 +1,7 @@
 use rayshoal_geometry::lanes::Rays;
 use rayshoal_math::lanes::{Float, Simd, Vector};
 use rayshoal_math::warp::{self, Square};
-use rayshoal_math::{DVec3, Vec3, narrow};
+use rayshoal_math::{Vec3, narrow};
 
 use crate::description::Camera;
 
@@ -21,10 +21,7 @@ pub struct Lens {
 impl Lens {
     pub(crate) fn new(camera: &Camera) -> Self {
         let view = camera.look_at - camera.eye;
-        let forward = view.normalized();
-        let is_vertical = forward.cross(DVec3::unit_y()).mag() < 1e-9;
-        let up = camera.up.unwrap_or(if is_vertical { -DVec3::unit_z() } else { DVec3::unit_y() });
-        let right = forward.cross(up).normalized();
+        let (forward, right) = (view.normalized(), camera.right());
         Self {
             forward: narrow(forward),
             right: narrow(right),

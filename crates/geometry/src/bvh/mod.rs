@@ -1,8 +1,8 @@
 //! A bounding volume hierarchy with eight children to a node, whatever its leaves hold.
 //!
-//! [`split`] builds a binary tree from [`bins`] and [`cut`]s, [`collapse`] widens it into the layout of [`tree`], and
-//! [`stream`] (many rays) and [`descend`] (one ray or one [`packet`]) walk it with the box test of
-//! [`probe`].
+//! [`split`] builds a binary tree from [`bins`] and [`cut`]s, [`collapse`] widens it into the
+//! layout of [`tree`], and [`stream`] (many rays) and [`descend`] (one ray or one [`packet`]) walk
+//! it with the box test of [`probe`].
 
 mod bins;
 mod collapse;

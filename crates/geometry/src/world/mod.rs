@@ -63,7 +63,7 @@ struct Index {
     /// Likewise for meshes.
     meshes: Vec<u32>,
     tree: Option<BoxTree>,
-    /// Set if the world is just one mesh, untransformed.
+    /// Set if the world is just one mesh, untransformed: single rays then go straight into it.
     lone_mesh: Option<u32>,
     bounds: Option<Aabb>,
     /// The depth of the deepest mesh, and the memory of all the different ones.

@@ -78,40 +78,43 @@ impl World {
         mut limit: f64,
         visit: &mut impl FnMut(InstanceId, u32, Piece, f64) -> f64,
     ) {
-        let mut search_instance = |id: usize, mut limit: f64| {
-            let instance =
-                self.instances[id].as_ref().expect("the index holds no removed instance");
-            let (transform, name) = (&instance.transform, InstanceId(id as u32));
-            if let Some(shape) = &instance.shape {
-                for_each_piece(shape, transform, |face, piece| {
-                    limit = visit(name, face, piece, limit)
-                });
-                return limit;
-            }
-            let (mesh, moved) = (self.mesh(name.0), *transform != Transform::IDENTITY);
-            let measure = |bounds: &Aabb| {
-                if moved { measure(&bounds.transformed(transform)) } else { measure(bounds) }
-            };
-            mesh.tree.search(&measure, limit, &mut |leaf, limit| {
-                mesh.triangles_in(leaf).fold(limit, |limit, (triangle, corners)| {
-                    if measure(&Aabb::around(corners)) > limit {
-                        return limit;
-                    }
-                    visit(
-                        name,
-                        triangle,
-                        Piece::Triangle(corners.map(|p| transform.point(widen(p)))),
-                        limit,
-                    )
-                })
-            })
-        };
+        let mut search_instance =
+            |id: usize, limit: f64| self.search_instance(id, measure, limit, visit);
         for &id in self.index.shapes.iter().map(|(id, _)| id).chain(&self.index.meshes) {
             limit = search_instance(id as usize, limit);
         }
         if let Some(top) = &self.index.tree {
             top.tree.search(measure, limit, &mut search_instance);
         }
+    }
+
+    /// [`Self::search`] within one instance. Gives the new limit.
+    fn search_instance(
+        &self,
+        id: usize,
+        measure: &impl Fn(&Aabb) -> f64,
+        mut limit: f64,
+        visit: &mut impl FnMut(InstanceId, u32, Piece, f64) -> f64,
+    ) -> f64 {
+        let instance = self.instances[id].as_ref().expect("the index holds no removed instance");
+        let (transform, name) = (&instance.transform, InstanceId(id as u32));
+        if let Some(shape) = &instance.shape {
+            for_each_piece(shape, transform, |face, piece| limit = visit(name, face, piece, limit));
+            return limit;
+        }
+        let (mesh, moved) = (self.mesh(name.0), *transform != Transform::IDENTITY);
+        let measure = |bounds: &Aabb| {
+            if moved { measure(&bounds.transformed(transform)) } else { measure(bounds) }
+        };
+        mesh.tree.search(&measure, limit, &mut |leaf, mut limit| {
+            for (triangle, corners) in mesh.triangles_in(leaf) {
+                if measure(&Aabb::around(corners)) <= limit {
+                    let piece = Piece::Triangle(corners.map(|p| transform.point(widen(p))));
+                    limit = visit(name, triangle, piece, limit);
+                }
+            }
+            limit
+        })
     }
 }
 
@@ -123,22 +126,12 @@ fn for_each_piece(shape: &Shape, transform: &Transform, mut visit: impl FnMut(u3
     };
     match *shape {
         Shape::Sphere { center, radius } => {
-            visit(
-                0,
-                Piece::Ellipsoid(Ellipsoid {
-                    center: transform.point(center),
-                    axes: transform.linear * radius,
-                }),
-            );
+            let (center, axes) = (transform.point(center), transform.linear * radius);
+            visit(0, Piece::Ellipsoid(Ellipsoid { center, axes }));
         }
         Shape::Plane { point, normal } => {
-            visit(
-                0,
-                Piece::Plane {
-                    point: transform.point(point),
-                    normal: transform.normal(normal).normalized(),
-                },
-            );
+            let (point, normal) = (transform.point(point), transform.normal(normal).normalized());
+            visit(0, Piece::Plane { point, normal });
         }
         Shape::Parallelogram { corner, u, v } => {
             visit(0, parallelogram(corner.into(), u.into(), v.into()))

@@ -85,16 +85,13 @@ impl World {
     pub fn intersect_all(&self, ray: &Ray, hits: &mut Vec<Hit>) {
         hits.clear();
         let all = RefCell::new(hits);
-        self.first(
-            ray,
-            Some(&|candidate| {
-                if !candidate.is_neighbours {
-                    all.borrow_mut().extend(self.level.run(Describe(self, ray, candidate)));
-                }
-                false
-            }),
-            &mut 0,
-        );
+        let note_and_refuse = |candidate: &Candidate| {
+            if !candidate.is_neighbours {
+                all.borrow_mut().extend(self.level.run(Describe(self, ray, candidate)));
+            }
+            false
+        };
+        self.first(ray, Some(&note_and_refuse), &mut 0);
         let key = |hit: &Hit| (hit.distance.to_bits(), hit.instance, hit.triangle, !hit.front);
         all.borrow_mut().sort_unstable_by_key(key);
         all.borrow_mut().dedup_by_key(|hit| key(hit));
@@ -133,12 +130,18 @@ impl World {
             return self.level.run(Batch(self, rays, filter, answers));
         }
         for (number, (ray, answer)) in rays.iter().zip(answers).enumerate() {
-            let renumbered = filter.map(|filter| {
-                move |candidate: &Candidate| filter(&Candidate { ray: number, ..*candidate })
-            });
+            let renumbered = counting_from(number, filter);
             *answer = A::for_one(self, ray, renumbered.as_ref().map(|filter| filter as _));
         }
     }
+}
+
+/// The filter for a part of a caller's batch, which starts at its ray number `first`.
+fn counting_from(first: usize, filter: Filter<'_>) -> Option<impl Fn(&Candidate) -> bool> {
+    let filter = filter?;
+    Some(move |candidate: &Candidate| {
+        filter(&Candidate { ray: first + candidate.ray, ..*candidate })
+    })
 }
 
 struct First<'a>(&'a World, &'a Ray, Filter<'a>, &'a mut u32);
@@ -250,11 +253,7 @@ impl<A: Answer> Kernel for Batch<'_, A> {
             for rays in rays.chunks(S::LANES) {
                 queue.push(Mask::first(rays.len()), &Rays::load(rays));
             }
-            let renumbered = filter.map(|filter| {
-                move |candidate: &Candidate| {
-                    filter(&Candidate { ray: batch * BATCH + candidate.ray, ..*candidate })
-                }
-            });
+            let renumbered = counting_from(batch * BATCH, filter);
             let filter = renumbered.as_ref().map(|filter| filter as _);
             if A::CLOSEST {
                 tracer.intersect(&queue, filter, &mut hits);

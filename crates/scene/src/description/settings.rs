@@ -21,6 +21,16 @@ pub struct Camera {
     pub focus: Option<f64>,
 }
 
+impl Camera {
+    /// The unit vector that points right in the picture.
+    pub fn right(&self) -> DVec3 {
+        let forward = (self.look_at - self.eye).normalized();
+        let is_vertical = forward.cross(DVec3::unit_y()).mag() < 1e-9;
+        let up = self.up.unwrap_or(if is_vertical { -DVec3::unit_z() } else { DVec3::unit_y() });
+        forward.cross(up).normalized()
+    }
+}
+
 impl Default for Camera {
     fn default() -> Self {
         Self {

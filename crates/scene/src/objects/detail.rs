@@ -43,13 +43,7 @@ impl Coat {
     pub fn material(&self, triangle: u32) -> u32 {
         match self.materials[..] {
             [only] => only,
-            _ => {
-                self.materials[self
-                    .model
-                    .triangle_materials
-                    .get(triangle as usize)
-                    .map_or(0, |&own| own as usize)]
-            }
+            _ => self.materials[self.model.material_of(triangle)],
         }
     }
 

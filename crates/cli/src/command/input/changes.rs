@@ -56,14 +56,10 @@ impl CameraFlags {
 fn orbit(camera: &mut Camera, [right, above]: [f64; 2]) {
     let back = camera.eye - camera.look_at;
     let pole = camera.up.unwrap_or(DVec3::unit_y());
-    let mut across = pole.cross(back);
-    // A camera that looks straight down has +x to its right, and one that looks up has -x.
-    if across.mag() <= 1e-9 * pole.mag() * back.mag() {
-        across = DVec3::unit_x() * back.dot(pole).signum();
-    }
+    let across = camera.right();
     let turn = Transform::rotate(across, -above).then(Transform::rotate(pole, right));
     camera.eye = camera.look_at + turn.vector(back);
-    camera.up = Some(turn.vector(back.normalized().cross(across.normalized())));
+    camera.up = Some(turn.vector(back.normalized().cross(across)));
 }
 
 impl IntegratorFlags {

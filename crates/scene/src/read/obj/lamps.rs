@@ -20,10 +20,10 @@ pub fn darken_hidden_backs(model: &mut Model) {
         return;
     }
     let mut lamps = vec![Vec::new(); glowing.len()];
-    for triangle in 0..model.triangles.len() {
-        let material = model.triangle_materials.get(triangle).map_or(0, |&it| it as usize);
+    for triangle in 0..model.triangles.len() as u32 {
+        let material = model.material_of(triangle);
         if glowing[material] {
-            lamps[material].push(triangle as u32);
+            lamps[material].push(triangle);
         }
     }
     let probe = Probe::new(model, &Transform::IDENTITY);
