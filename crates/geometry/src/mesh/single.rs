@@ -58,16 +58,28 @@ impl Mesh {
         filter: Filter<'_>,
         steps: &mut u32,
     ) -> Option<(f32, u32)> {
+        // Two copies, so that the usual one has no call in its loop.
+        match self.is_vast {
+            false => self.walk_one::<E, CLOSEST, false>(ray, instance, filter, steps),
+            true => E::enter(
+                #[inline(always)]
+                || self.walk_one::<E, CLOSEST, true>(ray, instance, filter, steps),
+            ),
+        }
+    }
+
+    #[inline(always)]
+    fn walk_one<E: Simd, const CLOSEST: bool, const VAST: bool>(
+        &self,
+        ray: &Rays<E>,
+        instance: u32,
+        filter: Filter<'_>,
+        steps: &mut u32,
+    ) -> Option<(f32, u32)> {
         let (shear, main_axis) = Shear::of(ray);
         let (axes, min_distance) = (&Axes::ending_in(main_axis[0]), ray.min_distance[0]);
-        let leaf_ray = LeafRay {
-            shear,
-            axes,
-            min_distance,
-            is_vast: self.is_vast,
-            filter,
-            source: (0, instance),
-        };
+        let leaf_ray =
+            LeafRay { shear, axes, min_distance, is_vast: VAST, filter, source: (0, instance) };
         let probe = Probe::ray(Slopes::of(ray), ray.min_distance);
         let (mut found, mut distance, mut leaves) = (NONE, 0.0, 0);
         *steps += self.tree.descend(
