@@ -120,7 +120,7 @@ impl BoxTree {
                 let ray = Rays::<S::Eight>::splat(ray);
                 if ray.max_distance[0] > 0.0 {
                     let probe = Probe::ray(Slopes::of(&ray), ray.min_distance);
-                    tree.descend(&probe, ray.max_distance[0], u32::MAX, visit);
+                    tree.descend::<_, true>(&probe, ray.max_distance[0], u32::MAX, visit);
                 }
             }
         }

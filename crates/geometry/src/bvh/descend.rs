@@ -5,6 +5,7 @@ use std::mem::MaybeUninit;
 
 use rayshoal_math::lanes::{Float, Simd, UInt};
 
+use super::packing::set_bits;
 use super::probe::{Probe, SLACK};
 use super::tree::{Link, Node, Tree};
 use crate::Aabb;
@@ -15,13 +16,21 @@ pub(crate) const STOP: f32 = -1.0;
 /// Each node on the way down leaves at most seven children behind, and a push writes eight.
 const STACK: usize = 7 * Tree::MAX_DEPTH + 8;
 
+/// Writes all eight lanes from `top` on.
+#[inline(always)]
+fn write<E: Simd>(words: &mut [MaybeUninit<u32>; STACK], top: usize, lanes: UInt<E>) {
+    for (lane, word) in words[top..top + 8].iter_mut().enumerate() {
+        word.write(lanes[lane]);
+    }
+}
+
 impl Tree {
-    /// Calls `visit(leaf, max_distance)` for the leaves that `probe` meets, about nearest first.
-    /// `visit` gives the distance beyond which nothing matters any more, or [`STOP`].
+    /// Calls `visit(leaf, max_distance)` for the leaves that `probe` meets: with `ORDERED`, about
+    /// nearest first. `visit` gives the distance beyond which nothing matters any more, or [`STOP`].
     ///
     /// Returns the number of nodes visited, and gives up at `node_budget`.
     #[inline(always)]
-    pub fn descend<E: Simd>(
+    pub fn descend<E: Simd, const ORDERED: bool>(
         &self,
         probe: &Probe<E>,
         mut max_distance: f32,
@@ -33,49 +42,44 @@ impl Tree {
         let octant = probe.octant();
         let (mut link, mut top, mut nodes) = (Link::ROOT, 0, 0);
         loop {
-            if link.is_node() {
+            while link.is_node() {
                 nodes += 1;
                 // SAFETY: the link is the root, or a node link from this tree.
                 let node = unsafe {
                     &*self.lines.as_ptr().cast::<u64>().add(link.0 as usize).cast::<Node>()
                 };
                 let (enter, margin) = probe.test(&node.boxes, max_distance.into());
-                let hit = margin.ge(0.0).bits();
-                if hit != 0 {
+                let hit = margin.ge(0.0).bits() as u8;
+                if hit == 0 {
+                    link = Link::END;
+                    break;
+                }
+                let children = UInt::<E>::load(bytemuck::cast_slice(&node.children));
+                let (first, rest) =
+                    (node.children[hit.trailing_zeros() as usize % 8], hit & (hit - 1));
+                if !ORDERED {
+                    write(&mut links, top, children.permute(set_bits(rest)));
+                    top += rest.count_ones() as usize;
+                    link = first;
+                } else if rest == 0 {
                     // Most nodes have one child hit, and a branch lets the processor run ahead.
-                    link = node.children[hit.trailing_zeros() as usize % 8];
-                    let rest = hit & (hit - 1);
-                    if rest == 0 {
-                        continue;
-                    }
-                    if rest & (rest - 1) == 0 {
-                        let (a, b) =
-                            (hit.trailing_zeros() as usize % 8, rest.trailing_zeros() as usize % 8);
-                        let (near, far) = if enter[a] < enter[b] { (a, b) } else { (b, a) };
-                        links[top].write(node.children[far].0);
-                        entries[top].write(enter[far].to_bits());
-                        (link, top) = (node.children[near], top + 1);
-                        continue;
-                    }
+                    link = first;
+                } else {
                     let order = node.far_to_near(octant);
-                    let (order, count) = (
-                        order.compress(Float::from_bits(margin.to_bits().permute(order)).ge(0.0)),
-                        hit.count_ones() as usize,
-                    );
-                    let children =
-                        UInt::<E>::load(bytemuck::cast_slice(&node.children)).permute(order);
-                    let enter = enter.to_bits().permute(order);
-                    let (links, entries) = (&mut links[top..top + 8], &mut entries[top..top + 8]);
-                    for lane in 0..8 {
-                        links[lane].write(children[lane]);
-                        entries[lane].write(enter[lane]);
-                    }
-                    top += count;
+                    let hit =
+                        Float::from_bits(margin.to_bits().permute(order)).ge(0.0).bits() as u8;
+                    let picks = order.permute(set_bits(hit));
+                    write(&mut links, top, children.permute(picks));
+                    write(&mut entries, top, enter.to_bits().permute(picks));
+                    top += rest.count_ones() as usize;
+                    // SAFETY: the nearest child was just written there.
+                    link = Link(unsafe { links[top].assume_init() });
                 }
-                if nodes >= node_budget {
-                    return node_budget;
-                }
-            } else if link != Link::END {
+            }
+            if nodes >= node_budget {
+                return node_budget;
+            }
+            if link != Link::END {
                 max_distance = visit(link.number(), max_distance);
                 if max_distance < 0.0 {
                     return nodes;
@@ -84,11 +88,11 @@ impl Tree {
             link = loop {
                 let Some(below) = top.checked_sub(1) else { return nodes };
                 top = below;
-                // SAFETY: every entry below the old top was written.
-                let (link, enter) =
-                    unsafe { (links[top].assume_init(), entries[top].assume_init()) };
-                if f32::from_bits(enter) <= max_distance * SLACK {
-                    break Link(link);
+                // SAFETY: with `ORDERED`, every entry below the old top was written.
+                let enter = ORDERED.then(|| f32::from_bits(unsafe { entries[top].assume_init() }));
+                if enter.is_none_or(|enter| enter <= max_distance * SLACK) {
+                    // SAFETY: so was every link.
+                    break Link(unsafe { links[top].assume_init() });
                 }
             };
         }

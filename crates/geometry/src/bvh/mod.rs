@@ -11,6 +11,7 @@ mod descend;
 mod inspect;
 mod item;
 mod packet;
+mod packing;
 mod probe;
 mod split;
 mod stream;

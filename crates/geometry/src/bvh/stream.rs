@@ -12,6 +12,7 @@ use std::ops::Range;
 use bytemuck::Pod;
 use rayshoal_math::lanes::{Float, Lanewise, Mask, Simd, UInt, prefetch};
 
+use super::packing::set_bits;
 use super::probe::{Probe, SLACK, Slopes};
 use super::tree::{Line, Link, Node, Tree};
 use crate::ray::Rays;
@@ -35,7 +36,7 @@ impl List {
     /// Writes the lanes in `keep` from place `at` on, and says how many they are.
     #[inline(always)]
     fn put<E: Simd>(&mut self, at: usize, keep: u8, rays: UInt<E>, links: UInt<E>) -> usize {
-        let (picks, at) = (UInt::load(&SET_BITS.0[usize::from(keep)]), at.min(STREAM_RAYS));
+        let (picks, at) = (set_bits(keep), at.min(STREAM_RAYS));
         rays.permute(picks).store(&mut self.rays[at..]);
         links.permute(picks).store(&mut self.links[at..]);
         keep.count_ones() as usize
@@ -56,22 +57,6 @@ const GROUP: usize = 32;
 
 /// How many places down a list to fetch ahead.
 const AHEAD: usize = 8;
-
-#[repr(align(64))]
-struct Aligned<T>(T);
-
-/// For each byte, the places of its set bits: the permutation that packs those lanes.
-static SET_BITS: Aligned<[[u32; 8]; 256]> = {
-    let (mut table, mut i) = ([[0; 8]; 256], 0usize);
-    while i < 256 * 8 {
-        let (byte, bit) = (i / 8, i % 8);
-        if byte >> bit & 1 == 1 {
-            table[byte][(byte & ((1 << bit) - 1)).count_ones() as usize] = bit as u32;
-        }
-        i += 1;
-    }
-    Aligned(table)
-};
 
 /// The walk of up to [`STREAM_RAYS`] rays, each through its own tree.
 ///
@@ -216,8 +201,7 @@ impl<'a> Stream<'a> {
         let (stacks, stack_size) = (self.stacks.as_mut_ptr(), self.stack_size);
         for i in group {
             let ((ray, node), hit) = (self.node_of(i), self.tested.hit[i % GROUP]);
-            let (top, mut picks) =
-                (self.tops[ray] as usize, UInt::<E>::load(&SET_BITS.0[usize::from(hit)]));
+            let (top, mut picks) = (self.tops[ray] as usize, set_bits::<E>(hit));
             // SAFETY: each node above this one left at most seven entries, so eight more fit.
             unsafe {
                 if ORDERED {
@@ -327,7 +311,7 @@ impl<'a> Stream<'a> {
             let links = self.stacks.as_mut_ptr().add(top as usize - 8);
             let entries = links.add(self.stack_size);
             let keep = (!Float::from_bits(read::<E>(entries)).gt(end.abs() * SLACK)).bits() as u8;
-            let picks = UInt::<E>::load(&SET_BITS.0[usize::from(keep)]);
+            let picks = set_bits::<E>(keep);
             write(links, read::<E>(links).permute(picks));
             write(entries, read::<E>(entries).permute(picks));
             self.tops[ray] = top - keep.count_zeros();

@@ -42,7 +42,7 @@ impl Mesh {
                     (shears[block], distances[block]) = (shear, visits.rays.max_distance);
                 }
                 let (axes, mut tested) = (&Axes::ending_in(main_axis), 0);
-                let nodes = self.tree.descend::<S::Eight>(
+                let nodes = self.tree.descend::<S::Eight, true>(
                     &probe,
                     furthest(&distances),
                     NODE_BUDGET,

@@ -82,7 +82,7 @@ impl Mesh {
             LeafRay { shear, axes, min_distance, is_vast: VAST, filter, source: (0, instance) };
         let probe = Probe::ray(Slopes::of(ray), ray.min_distance);
         let (mut found, mut distance, mut leaves) = (NONE, 0.0, 0);
-        *steps += self.tree.descend(
+        *steps += self.tree.descend::<E, CLOSEST>(
             &probe,
             ray.max_distance[0],
             u32::MAX,

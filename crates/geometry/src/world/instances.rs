@@ -72,7 +72,7 @@ impl<'a, S: Simd> Tracer<'a, S> {
     ) -> bool {
         let Some(probe) = tree.probe_around(&rays[blocks.clone()]) else { return false };
         let mut met = 0;
-        let nodes = tree.descend::<S::Eight>(
+        let nodes = tree.descend::<S::Eight, true>(
             &probe,
             furthest(&hits[blocks.clone()]),
             NODE_BUDGET,

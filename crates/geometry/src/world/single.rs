@@ -29,7 +29,7 @@ impl World {
         if let Some(top) = &self.index.tree
             && best.distance[0] > 0.0
         {
-            let nodes = top.tree.descend(
+            let nodes = top.tree.descend::<E, CLOSEST>(
                 &Probe::ray(Slopes::of(ray), ray.min_distance),
                 best.distance[0],
                 u32::MAX,
