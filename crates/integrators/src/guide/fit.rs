@@ -7,7 +7,7 @@ use rayshoal_math::distribution::Distributions;
 use rayshoal_math::lanes::{Lanewise, Simd, UInt, Vector};
 
 use super::cells::{Cells, FACINGS};
-use super::histogram::{Bins, Histogram, SIDE};
+use super::histogram::{Bins, Histogram, SIDE, best_weights};
 use super::notebook::Finding;
 use super::{Guide, Outlook};
 
@@ -21,8 +21,8 @@ const DARK: f32 = 0.5;
 /// its lookups. Rooms save five times as much or more, and open scenes under half.
 const WORTHWHILE: f32 = 0.1;
 
-/// A ray is sure to be traced if its part in the noise is one over this, in units of a first
-/// bounce's. Shadow rays get better odds, as they cost less. Both optima are flat.
+/// A ray's chance is this times its noise over that of a typical first bounce. Shadow rays get
+/// better odds, as they cost less. Halving or doubling either changes little.
 const RAY_ODDS: f32 = 2.0;
 const SHADOW_ODDS: f32 = 5.0;
 
@@ -197,8 +197,12 @@ fn histograms(cells: &Cells, tallies: &mut [Tally]) -> Vec<Histogram> {
         }
     }
     let mut histograms = vec![Histogram::EVEN; cells.len()];
-    for (cell, tally) in tallies.iter().enumerate() {
-        let histogram = histograms[cell].refined(&tally.indirect_squares);
+    let weights: Vec<_> = tallies
+        .par_iter()
+        .map(|tally| tally.indirect_squares.each_ref().map(best_weights))
+        .collect();
+    for (cell, weights) in weights.iter().enumerate() {
+        let histogram = histograms[cell].refined(weights);
         histograms[cell] = histogram.made_safe();
         for half in cells.halves(cell).into_iter().flatten() {
             histograms[half] = histogram.clone();

@@ -21,20 +21,17 @@ pub(super) struct Histogram(pub Bins);
 impl Histogram {
     pub const EVEN: Self = Self([1.0; _]);
 
-    /// Moves towards the root of each bin's sum of squares, which would leave the least variance.
-    ///
-    /// The sums come from two halves of the findings. How far the two agree on the change shows how
-    /// much of it is real, and only that share is made.
-    pub fn refined(&self, squares: &[Bins; 2]) -> Self {
-        let roots = |squares: &Bins| blurred(&blurred(squares).map(f32::sqrt));
-        let [a, b] = squares.each_ref().map(|half| self.change_to(roots(half)));
+    /// Moves towards the [`best_weights`] for two halves of the findings. How far the two agree on
+    /// the change shows how much of it is real, and only that share is made.
+    pub fn refined(&self, weights: &[Bins; 2]) -> Self {
+        let [a, b] = weights.each_ref().map(|half| self.change_to(half));
         let change: Bins = from_fn(|bin| 0.5 * (a[bin] + b[bin]));
         let trust = (dot(&a, &b) / dot(&change, &change).max(1e-9)).clamp(0.0, 1.0);
         Self(from_fn(|bin| self.0[bin] + trust * change[bin]))
     }
 
-    fn change_to(&self, weights: Bins) -> Bins {
-        let mean = dot(&weights, &Self::EVEN.0) / weights.len() as f32;
+    fn change_to(&self, weights: &Bins) -> Bins {
+        let mean = dot(weights, &Self::EVEN.0) / weights.len() as f32;
         if mean.is_normal() { from_fn(|bin| weights[bin] / mean - self.0[bin]) } else { [0.0; _] }
     }
 
@@ -48,6 +45,11 @@ impl Histogram {
         let rarity = self.0.map(f32::recip);
         dot(&squares[0], &rarity) + dot(&squares[1], &rarity)
     }
+}
+
+/// Variance is least when the density follows the root of each bin's sum of squares.
+pub(super) fn best_weights(squares: &Bins) -> Bins {
+    blurred(&blurred(squares).map(f32::sqrt))
 }
 
 /// Column by column, which lets the compiler use vectors.

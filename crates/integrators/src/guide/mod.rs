@@ -1,4 +1,4 @@
-//! Path guiding: what trial renders found tells diffuse bounces where to go, and which rays to spare.
+//! Path guiding: trial renders tell diffuse bounces where to go, and which rays to spare.
 //!
 //! Surfaces are cut into cells. Each holds a histogram over the square of random numbers that the
 //! cosine warp takes, and an [`Outlook`] for the roulette. Drawing from the histogram and dividing

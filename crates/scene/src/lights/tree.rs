@@ -236,17 +236,15 @@ impl LightTree {
         }
         let mut by_lane = [[0; WIDTH]; 16];
         for lane in lanes.lanes() {
-            let mut children = Child::<S::Eight>::zeroed();
-            for (word, words) in
-                children.words_mut().iter_mut().zip(&self.nodes[node[lane] as usize])
-            {
+            let (own, mut children) =
+                (&self.nodes[node[lane] as usize], Child::<S::Eight>::zeroed());
+            for (word, words) in children.words_mut().iter_mut().zip(own) {
                 *word = UInt::load(words);
             }
-            children
-                .importance(&at.broadcast::<S::Eight>(lane))
-                .to_bits()
-                .store(&mut by_lane[lane]);
+            let importances = children.importance(&at.broadcast::<S::Eight>(lane));
+            importances.to_bits().store(&mut by_lane[lane]);
         }
+        // Back from a vector for each lane to a vector for each child.
         Lanewise::gather(by_lane.as_flattened(), UInt::lane_numbers() * WIDTH as u32)
     }
 }
@@ -260,7 +258,8 @@ fn look_up<S: Simd>(values: &[u32], index: UInt<S>) -> UInt<S> {
     found
 }
 
-/// Picks an entry by its weight. If all are zero, so is the chance.
+/// Picks an entry by its weight. If all are zero, so is the chance. A `u` that rounding has put
+/// outside 0 to 1 takes the first or last entry that has a weight.
 #[inline(always)]
 fn choose<S: Simd>(weights: &[Float<S>], u: Float<S>) -> Pick<S> {
     let total = sum(weights);

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rayshoal_geometry::{self as geometry, Mesh};
-use rayshoal_math::{DVec3, Transform};
+use rayshoal_math::{DVec3, Transform, widen};
 
 use super::assemble::blame;
 use crate::BuildError;
-use crate::description::{Model, Object, Shape};
+use crate::description::{Model, Object, Shape, bounds_of};
 
 /// A triangle this many times larger than its distance from the camera would show `f32` rounding.
 const VAST: f64 = 128.0;
@@ -49,9 +49,10 @@ pub(super) fn build_meshes<'a>(
 impl Copies<'_> {
     fn build(&self) -> Result<Mesh, geometry::Error> {
         let mesh = Mesh::new(&self.model.positions, &self.model.triangles)?;
-        let [min, max] = [mesh.bounds().min, mesh.bounds().max].map(rayshoal_math::widen);
-        let near: Vec<_> = self.eyes.iter().filter(|&&eye| dwarfs([min, max], eye)).collect();
-        let has_vast_triangle = |&&eye: &&DVec3| {
+        let [min, max] = [mesh.bounds().min, mesh.bounds().max].map(widen);
+        let near: Vec<_> =
+            self.eyes.iter().copied().filter(|&eye| dwarfs([min, max], eye)).collect();
+        let has_vast_triangle = |&eye: &DVec3| {
             let triangles = (0..self.model.triangles.len() as u32).into_par_iter();
             triangles.any(|triangle| is_vast(self.model.corners(triangle), eye))
         };
@@ -61,8 +62,7 @@ impl Copies<'_> {
 }
 
 fn is_vast([a, b, c]: [DVec3; 3], eye: DVec3) -> bool {
-    let bounds =
-        [a.min_by_component(b).min_by_component(c), a.max_by_component(b).max_by_component(c)];
+    let bounds = bounds_of([a, b, c]);
     let to_plane = || (b - a).cross(c - a).normalized().dot(eye - a).abs();
     dwarfs(bounds, eye) && (bounds[1] - bounds[0]).component_max() > VAST * to_plane()
 }
