@@ -27,7 +27,7 @@ impl World {
         self.any(ray, None)
     }
 
-    /// [`World::intersect`] for each ray, two or three times as fast as one by one.
+    /// [`World::intersect`] for each ray, about twice as fast as one by one.
     ///
     /// Rays that run side by side, as a camera's do, go faster still if each run of 32 is a compact
     /// tile. It works on the calling thread: give each thread some thousands of rays.
