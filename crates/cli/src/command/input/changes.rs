@@ -57,6 +57,10 @@ fn orbit(camera: &mut Camera, [right, above]: [f64; 2]) {
     let back = camera.eye - camera.look_at;
     let pole = camera.up.unwrap_or(DVec3::unit_y());
     let across = camera.right();
+    // A camera with no right is left as it is, for the scene's check to say why.
+    if !across.mag().is_finite() {
+        return;
+    }
     let turn = Transform::rotate(across, -above).then(Transform::rotate(pole, right));
     camera.eye = camera.look_at + turn.vector(back);
     camera.up = Some(turn.vector(back.normalized().cross(across)));
