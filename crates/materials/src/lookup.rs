@@ -43,9 +43,7 @@ impl Bitmap {
             *found = match &self.texels {
                 Texels::Bytes(texels) => {
                     let levels = if channel == Channel::Color { &*FROM_SRGB } else { &*LINEAR };
-                    let ([r, g, b, alpha], level) =
-                        (texels[index(place)], |l: u8| levels[usize::from(l)]);
-                    Rgba::load(&[level(r), level(g), level(b), level(alpha)])
+                    Rgba::load(&texels[index(place)].map(|level| levels[usize::from(level)]))
                 }
                 Texels::Floats(texels) => {
                     let texel = Rgba::load(&texels[index(place)]);

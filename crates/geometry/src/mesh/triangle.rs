@@ -110,9 +110,7 @@ impl<S: Simd> Shear<S> {
     /// Each ray's shear, and its main axis for [`Axes::ending_in`].
     #[inline(always)]
     pub fn of(rays: &Rays<S>) -> (Self, UInt<S>) {
-        let size = rays.direction.abs();
-        let along_x = size.x.gt(size.y.max(size.z));
-        let along_y = !along_x & size.y.gt(size.z);
+        let [along_x, along_y] = rays.direction.main_axis();
         let mut turned = [rays.origin, rays.direction];
         for v in &mut turned {
             *v = along_x

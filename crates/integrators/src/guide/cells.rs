@@ -86,8 +86,7 @@ fn widest_axis(points: &[Vec3]) -> usize {
 #[inline(always)]
 pub(super) fn facing<S: Simd>(normal: Vector<S>, direction: Vector<S>) -> UInt<S> {
     let normal = normal.flip_by(-normal.dot(direction));
-    let size = normal.abs();
-    let (is_x, is_y) = (size.x.gt(size.y.max(size.z)), size.y.gt(size.z));
+    let [is_x, is_y] = normal.main_axis();
     let along = is_x.select(normal.x, is_y.select(normal.y, normal.z));
     is_x.select(UInt::from(0), is_y.select(2.into(), 4.into())) + (along.to_bits() >> 31)
 }

@@ -18,11 +18,11 @@ const CELL_FINDINGS: usize = 700;
 const DARK: f32 = 0.5;
 
 /// A guide must save this much of a sample's relative variance, over all its bounces, to pay for
-/// its lookups. Rooms save five times as much or more, and open scenes under half.
+/// its lookups. Rooms save four times as much or more, and open scenes under half.
 const WORTHWHILE: f32 = 0.1;
 
 /// A ray's chance is this times its noise over that of a typical first bounce. Shadow rays get
-/// better odds, as they cost less. Halving or doubling either changes little.
+/// better odds, as they cost less.
 const RAY_ODDS: f32 = 2.0;
 const SHADOW_ODDS: f32 = 5.0;
 
@@ -90,14 +90,16 @@ pub(super) fn guide<S: Simd>(findings: &mut [Vec<Finding>]) -> Option<Guide> {
         ray_value: (RAY_ODDS * ray_size / noise).into(),
         shadow_value: (SHADOW_ODDS * tally.visibility().sqrt() / noise).into(),
     });
-    let bins: Vec<_> = histograms.iter().flat_map(|histogram| histogram.0).collect();
-    let rows: Vec<f32> = bins.chunks(SIDE).map(|row| row.iter().sum()).collect();
-    (saved > WORTHWHILE).then(|| Guide {
-        cells,
-        outlooks: outlooks.collect(),
-        rows: Distributions::new(&rows, SIDE),
-        columns: Distributions::new(&bins, SIDE),
-        dark: picture.dark,
+    (saved > WORTHWHILE).then(|| {
+        let bins: Vec<_> = histograms.iter().flat_map(|histogram| histogram.0).collect();
+        let rows: Vec<f32> = bins.chunks(SIDE).map(|row| row.iter().sum()).collect();
+        Guide {
+            cells,
+            outlooks: outlooks.collect(),
+            rows: Distributions::new(&rows, SIDE),
+            columns: Distributions::new(&bins, SIDE),
+            dark: picture.dark,
+        }
     })
 }
 

@@ -256,6 +256,14 @@ impl<S: Simd> Vector<S> {
     pub fn reflect(self, axis: Self) -> Self {
         axis.mul_add(2.0 * self.dot(axis), -self)
     }
+
+    /// Where it runs mostly along x, and where mostly along y. A tie goes to the later axis.
+    #[inline(always)]
+    pub fn main_axis(self) -> [Mask<S>; 2] {
+        let size = self.abs();
+        let along_x = size.x.gt(size.y.max(size.z));
+        [along_x, !along_x & size.y.gt(size.z)]
+    }
 }
 
 impl<S: Simd> Neg for Vector<S> {
