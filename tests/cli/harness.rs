@@ -4,7 +4,9 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use rayshoal::film::{Image, Picture, Pixels};
+use rayshoal::film::Image;
+use rayshoal::formats::{load_bitmap, load_image};
+use rayshoal::materials::Texels;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -75,14 +77,14 @@ impl Folder {
     }
 
     pub fn image(&self, name: &str) -> Image {
-        Image::read(&self.path(name)).unwrap()
+        load_image(&self.path(name)).unwrap()
     }
 
     /// A PNG's stored values.
     pub fn levels(&self, name: &str) -> Vec<[u8; 4]> {
-        match Picture::read(&self.path(name)).unwrap().pixels {
-            Pixels::Bytes(levels) => levels,
-            Pixels::Floats(_) => panic!("{name} is no PNG"),
+        match load_bitmap(&self.path(name)).unwrap().texels {
+            Texels::Bytes(levels) => levels,
+            Texels::Floats(_) => panic!("{name} is no PNG"),
         }
     }
 

@@ -1,10 +1,10 @@
 //! End-to-end tests, which run the real command in a folder of their own.
 
+mod aovs;
 mod clusters;
 mod docs;
 mod habits;
 mod harness;
-mod layers;
 #[cfg(target_os = "linux")]
 mod preview;
 mod resuming;

@@ -2,7 +2,7 @@
 
 use rayshoal::integrators::Renderer;
 use rayshoal::math::lanes::SimdLevel;
-use rayshoal::scene::{Scene, read};
+use rayshoal::scene::Scene;
 
 use crate::harness::{Folder, MIDDLE, SCENE, assert_has, assert_same};
 
@@ -13,7 +13,8 @@ sphere { <1.5, 0, 0>, 1 pigment { color rgb <1, 0, 0> } }";
 #[test]
 fn the_command_gives_the_pixels_of_the_library_on_any_number_of_threads() {
     let folder = Folder::new();
-    let scene = Scene::new(&read::load(folder.path("scene.ron")).unwrap().description).unwrap();
+    let scene = Scene::new(&rayshoal::formats::load(folder.path("scene.ron")).unwrap().description)
+        .unwrap();
     let level = SimdLevel::best();
     let expected = Renderer::new(&scene).seed(5).render();
     for flags in ["--threads 1", "--threads 3", "--save-every 3"] {

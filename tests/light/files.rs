@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use rayshoal_film::{Image, Look};
+use rayshoal_film::{Image, ViewTransform};
 
 /// Where those files are, and where failed tests leave their pictures.
 pub fn folder() -> &'static Path {
@@ -22,7 +22,7 @@ pub fn folder() -> &'static Path {
         let paint = |name, [width, height]: [u32; 2], texel: &dyn Fn(u32, u32) -> [f32; 4]| {
             let pixels = (0..width * height).map(|i| texel(i % width, i / width)).collect();
             let image = Image { width, height, pixels };
-            image.save(&folder.join(name), Look::default(), true).unwrap();
+            image.save(&folder.join(name), ViewTransform::default(), true).unwrap();
         };
         let grey = |value: f32| [value, value, value, 1.0];
         paint("top-row.exr", [16, 8], &|_, y| grey(f32::from(y == 0)));

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use rayshoal_film::{Image, Look};
+use rayshoal_film::{Image, ViewTransform};
 use rayshoal_math::Transform;
 use rayshoal_math::lanes::SimdLevel;
+use rayshoal_scene::Scene;
 use rayshoal_scene::description::Description;
-use rayshoal_scene::{Scene, read};
 
 use crate::check::render;
 use crate::files;
@@ -16,7 +16,8 @@ fn path(name: &str) -> PathBuf {
 }
 
 fn load(name: &str, side: u32, samples: u32) -> Description {
-    let mut description = read::load(path(name).with_extension("ron")).unwrap().description;
+    let mut description =
+        rayshoal_formats::load(path(name).with_extension("ron")).unwrap().description;
     let image = &mut description.image;
     (image.width, image.height, image.samples) = (side, side, samples);
     description
@@ -48,13 +49,13 @@ fn compare(name: &str, image: &Image, reference: &Image) {
     if !found.iter().zip([0.006, 0.03, 0.04]).all(|(&error, limit)| error <= limit) {
         let pixels = each.into_iter().map(|[r, g, b]| [r, g, b, 1.0]).collect();
         let file = files::folder().join(format!("{name}-error.png"));
-        Image { pixels, ..*image }.save(&file, Look::default(), false).unwrap();
+        Image { pixels, ..*image }.save(&file, ViewTransform::default(), false).unwrap();
         panic!("{name} is off by {found:?}: see {}", file.display());
     }
 }
 
 fn check_against_mitsuba(name: &str, samples: u32) {
-    let reference = Image::read(&path(name).with_extension("exr")).unwrap();
+    let reference = rayshoal_formats::load_image(&path(name).with_extension("exr")).unwrap();
     let scene = Scene::new(&load(name, reference.width, samples)).unwrap();
     for level in SimdLevel::available() {
         compare(&format!("{name}-{level}"), &render(&scene, level), &reference);

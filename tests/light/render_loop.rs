@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use rayshoal_film::{Film, Image};
-use rayshoal_integrators::{Layer, Renderer};
+use rayshoal_integrators::{Aov, Renderer};
 use rayshoal_math::Color;
 use rayshoal_math::lanes::SimdLevel;
 use rayshoal_scene::Scene;
@@ -122,11 +122,11 @@ fn layers_and_alpha_show_the_first_hit() {
     half_seen.image.transparent = true;
     for level in SimdLevel::available() {
         for (layer, expected) in [
-            (Layer::Albedo, Color::new(0.8, 0.5, 0.2)),
-            (Layer::Normal, Color::new(0.0, 0.0, 1.0)),
-            (Layer::Depth, Color::grey(4.0)),
+            (Aov::Albedo, Color::new(0.8, 0.5, 0.2)),
+            (Aov::Normal, Color::new(0.0, 0.0, 1.0)),
+            (Aov::Depth, Color::grey(4.0)),
         ] {
-            let found = mean_color(&render_with(&scene, |it| it.simd_level(level).layer(layer)));
+            let found = mean_color(&render_with(&scene, |it| it.simd_level(level).aov(layer)));
             assert!((found + expected * -1.0).map(f32::abs).max_channel() < 1e-3, "{found:?}");
         }
         let image = render(&half_seen, level);

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use rayshoal_formats::parse_ron;
 use rayshoal_scene::Scene;
-use rayshoal_scene::read::parse_ron;
 
 use crate::files;
 

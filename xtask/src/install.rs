@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use rayshoal_film::Image;
+use rayshoal_formats::load_image;
 use tempfile::TempDir;
 
 use crate::in_workspace;
@@ -40,7 +40,7 @@ pub fn run() -> Result<()> {
         let mut render = Command::new(command);
         println!("Installed from {source}:");
         output_of(render.args(["render", "--example", "--samples", "64"]).current_dir(&empty))?;
-        let picture = Image::read(&empty.path().join("example.png"))?;
+        let picture = load_image(&empty.path().join("example.png"))?;
         ensure!(picture.pixels.iter().any(|pixel| pixel[0] > 0.1), "the example is black");
     }
     Ok(())

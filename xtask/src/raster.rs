@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use rayshoal_film::{Gamma, Image, Look};
+use rayshoal_film::{Gamma, Image, ViewTransform};
 
 /// Eight-bit red, green and blue, row by row from the top left.
 pub struct Raster {
@@ -13,7 +13,7 @@ pub struct Raster {
 }
 
 impl Raster {
-    pub fn new(image: &Image, look: Look) -> Self {
+    pub fn new(image: &Image, look: ViewTransform) -> Self {
         let levels = image.levels(look).into_iter().map(|[r, g, b, _]| [r, g, b]).collect();
         Self { width: image.width as usize, height: image.height as usize, levels }
     }
@@ -64,7 +64,7 @@ pub fn save_sheet(path: &Path, width: usize, rows: &[&[&Raster]]) -> Result<()> 
         }
     }
     let sheet = Image { width: width as u32, height: (pixels.len() / width) as u32, pixels };
-    Ok(sheet.save(path, Look::default(), false)?)
+    Ok(sheet.save(path, ViewTransform::default(), false)?)
 }
 
 /// Writes `contact-sheet.png`: all the pictures, in their order, in rows of about equal height.

@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use rayshoal_film::{Film, Image};
 use rayshoal_integrators::Renderer;
+use rayshoal_scene::Scene;
 use rayshoal_scene::description::{ImageSettings, Integrator};
-use rayshoal_scene::{Scene, read};
 
 use crate::in_workspace;
 use crate::raster::Raster;
@@ -48,8 +48,11 @@ impl Studio {
 
     /// Reads `scenes/NAME.ron`, and cuts it down if this is a draft.
     pub fn load(&self, name: &str) -> Result<Scene> {
-        let loaded = read::load(in_workspace(Path::new("scenes").join(format!("{name}.ron"))))?;
-        ensure!(loaded.warnings.is_empty(), "{}", loaded.warnings.join("\n"));
+        let loaded =
+            rayshoal_formats::load(in_workspace(Path::new("scenes").join(format!("{name}.ron"))))?;
+        if let Some(warning) = loaded.warnings.first() {
+            bail!("{warning}");
+        }
         ensure!(!loaded.description.is_dark(), "scenes/{name}.ron has no light");
         let mut scene = Scene::new(&loaded.description)?;
         if self.draft {

@@ -5,6 +5,7 @@
 //! ```
 
 pub use rayshoal_film as film;
+pub use rayshoal_formats as formats;
 pub use rayshoal_geometry as geometry;
 pub use rayshoal_integrators as integrators;
 pub use rayshoal_materials as materials;

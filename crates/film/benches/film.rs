@@ -1,7 +1,7 @@
 //! How long a noisy 4K film takes to become files, and its parts to be merged.
 
 use criterion::Criterion;
-use rayshoal_film::{Film, Fingerprint, Look, Record, Render, merge};
+use rayshoal_film::{Film, Fingerprint, Record, Render, ViewTransform, merge};
 
 fn main() {
     let mut film = Film::new(3840, 2160).unwrap();
@@ -16,21 +16,22 @@ fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     criterion.bench_function("4K means", |bencher| bencher.iter(|| film.image()));
     for name in ["4K.png", "4K.exr"] {
-        let save = || image.save(&folder.path().join(name), Look::default(), false).unwrap();
+        let save =
+            || image.save(&folder.path().join(name), ViewTransform::default(), false).unwrap();
         criterion.bench_function(name, |bencher| bencher.iter(save));
     }
     let parts = [1, 2, 3, 4].map(|number| {
         let record = Record {
             size: [film.width(), film.height()],
             alpha: false,
-            look: Look::default(),
+            look: ViewTransform::default(),
             fingerprint: Fingerprint::default(),
             part: format!("{number}/4").parse().unwrap(),
             samples: Some(4),
             finished: true,
         };
         let path = folder.path().join(format!("part-{number}.exr"));
-        Render { record, film: film.clone(), layers: None, denoised: None }.save(&path).unwrap();
+        Render { record, film: film.clone(), aovs: None, denoised: None }.save(&path).unwrap();
         path
     });
     criterion.bench_function("4K merge of 4", |bencher| bencher.iter(|| merge(&parts).unwrap()));

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::file::{Cause, draft_for};
 use crate::scanlines::{color_names, write_exr};
-use crate::{FileError, Gamma, Image, Look, write_atomically};
+use crate::{FileError, Gamma, Image, ViewTransform, write_atomically};
 
 /// PNG levels are made this many pixels at a time, so that a huge picture needs no second copy.
 const BAND: usize = 1 << 20;
@@ -15,7 +15,7 @@ const BAND: usize = 1 << 20;
 /// A kind of file that a picture can be saved as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// Eight bits a channel, after a [`Look`].
+    /// Eight bits a channel, after a [`ViewTransform`].
     Png,
     /// Linear radiance in 32-bit floats.
     Exr,
@@ -40,7 +40,7 @@ pub fn check_output(path: &Path) -> Result<(), FileError> {
 
 impl Image {
     /// Writes a PNG or an EXR, by extension and atomically. `look` applies to a PNG alone.
-    pub fn save(&self, path: &Path, look: Look, alpha: bool) -> Result<(), FileError> {
+    pub fn save(&self, path: &Path, look: ViewTransform, alpha: bool) -> Result<(), FileError> {
         let format = Format::of(path)?;
         write_atomically(path, |file| match format {
             Format::Png => self.write_png(file, look, alpha),
@@ -50,7 +50,7 @@ impl Image {
         })
     }
 
-    fn write_png(&self, file: impl Write, look: Look, alpha: bool) -> Result<(), Cause> {
+    fn write_png(&self, file: impl Write, look: ViewTransform, alpha: bool) -> Result<(), Cause> {
         let mut encoder = png::Encoder::new(file, self.width, self.height);
         let color = if alpha { png::ColorType::Rgba } else { png::ColorType::Rgb };
         encoder.set_color(color);

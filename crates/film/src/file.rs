@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use tempfile::NamedTempFile;
 
@@ -10,23 +11,33 @@ use tempfile::NamedTempFile;
 pub(crate) type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 /// A file could not be read or written.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("cannot {action} {}: {cause}", path.display())]
 pub struct FileError {
     action: &'static str,
     path: PathBuf,
-    cause: Cause,
+    cause: Arc<dyn std::error::Error + Send + Sync>,
 }
 
 impl FileError {
     /// A failure to read `path`.
     pub fn reading(path: &Path, cause: impl Into<Cause>) -> Self {
-        Self { action: "read", path: path.into(), cause: cause.into() }
+        Self { action: "read", path: path.into(), cause: cause.into().into() }
     }
 
     /// A failure to write `path`.
     pub fn writing(path: &Path, cause: impl Into<Cause>) -> Self {
-        Self { action: "write", path: path.into(), cause: cause.into() }
+        Self { action: "write", path: path.into(), cause: cause.into().into() }
+    }
+
+    /// The file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What the system said, unless the fault is in the file's contents.
+    pub fn io_error(&self) -> Option<&io::Error> {
+        self.cause.downcast_ref()
     }
 }
 

@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use rayon::prelude::*;
 
-use crate::Look;
+use crate::ViewTransform;
 use crate::scanlines::Rows;
 
 /// A picture in linear radiance.
@@ -28,8 +28,8 @@ impl Image {
         &self.pixels[y as usize * self.width as usize..][..self.width as usize]
     }
 
-    /// Every pixel's [`Look::levels`].
-    pub fn levels(&self, look: Look) -> Vec<[u8; 4]> {
+    /// Every pixel's [`ViewTransform::levels`].
+    pub fn levels(&self, look: ViewTransform) -> Vec<[u8; 4]> {
         self.pixels.par_iter().map(|&pixel| look.levels(pixel)).collect()
     }
 

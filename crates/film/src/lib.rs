@@ -1,21 +1,20 @@
 //! Sums of samples, tone mapping and image files for rayshoal.
 //!
 //! A renderer adds samples to the [`Tile`]s of a [`Film`]. Their means are an [`Image`], which a
-//! [`Look`] turns into 8-bit levels. A [`Render`] is a film that can be saved, resumed and merged.
+//! [`ViewTransform`] turns into 8-bit levels. A [`Render`] is a film that can be saved, resumed and merged.
 //!
 //! ```
-//! use rayshoal_film::{Film, Look};
+//! use rayshoal_film::{Film, ViewTransform};
 //!
 //! let mut film = Film::new(64, 48)?;
 //! for tile in film.tiles_mut() {
 //!     tile.sums.fill([0.5, 0.5, 0.5, 1.0]);
 //!     tile.samples += 1;
 //! }
-//! assert_eq!(Look::default().levels(film.image().pixels[0]), [188, 188, 188, 255]);
+//! assert_eq!(ViewTransform::default().levels(film.image().pixels[0]), [188, 188, 188, 255]);
 //! # Ok::<(), rayshoal_film::SizeError>(())
 //! ```
 
-mod decode;
 mod difference;
 mod encode;
 mod file;
@@ -24,14 +23,13 @@ mod image;
 mod render;
 mod scanlines;
 mod size;
-mod tone;
+mod view_transform;
 
-pub use decode::{Picture, Pixels};
 pub use difference::{Difference, HeatMap};
 pub use encode::{Format, check_output};
 pub use file::{FileError, open_regular_file, write_atomically};
 pub use film::{Film, Tile};
 pub use image::Image;
-pub use render::{Fingerprint, Layers, MergeError, Merged, Part, Record, Render, merge};
+pub use render::{Aovs, Fingerprint, MergeError, Merged, Part, Record, Render, merge};
 pub use size::{MAX_PIXELS, MAX_SIDE, SizeError, check_size};
-pub use tone::{Gamma, Look, ToneMap};
+pub use view_transform::{Gamma, ToneMap, ViewTransform};

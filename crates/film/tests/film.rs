@@ -42,14 +42,14 @@ fn sizes_past_the_limit_are_refused() {
 
 #[test]
 fn looks_give_the_nearest_level() {
-    let linear = Look { gamma: Gamma::Power(1.0), ..Look::default() };
-    let filmic = Look { tonemap: ToneMap::Filmic, ..linear };
+    let linear = ViewTransform { gamma: Gamma::Power(1.0), ..ViewTransform::default() };
+    let filmic = ViewTransform { tonemap: ToneMap::Filmic, ..linear };
     for (look, [r, g, b], expected) in [
-        (Look::default(), [0.001, 0.18, 0.5], [3, 118, 188]),
-        (Look::default(), [f32::NAN, -1.0, f32::INFINITY], [0, 0, 255]),
-        (Look { exposure: 2.0, ..linear }, [0.05, 0.1, 0.3], [51, 102, 255]),
-        (Look { gamma: Gamma::Power(2.0), ..linear }, [0.04, 0.16, 1.0], [51, 102, 255]),
-        (Look { tonemap: ToneMap::Brightest, ..linear }, [5.0, 2.0, 1.0], [255, 102, 51]),
+        (ViewTransform::default(), [0.001, 0.18, 0.5], [3, 118, 188]),
+        (ViewTransform::default(), [f32::NAN, -1.0, f32::INFINITY], [0, 0, 255]),
+        (ViewTransform { exposure: 2.0, ..linear }, [0.05, 0.1, 0.3], [51, 102, 255]),
+        (ViewTransform { gamma: Gamma::Power(2.0), ..linear }, [0.04, 0.16, 1.0], [51, 102, 255]),
+        (ViewTransform { tonemap: ToneMap::Brightest, ..linear }, [5.0, 2.0, 1.0], [255, 102, 51]),
         (filmic, [0.18; 3], [46; 3]),
         (filmic, [f32::INFINITY, 0.0, 0.0], [255; 3]),
     ] {
@@ -57,7 +57,7 @@ fn looks_give_the_nearest_level() {
     }
     for level in 0..=255 {
         let value = Gamma::Srgb.decode(f32::from(level) / 255.0);
-        assert_eq!(Look::default().levels([value; 4])[0], level);
+        assert_eq!(ViewTransform::default().levels([value; 4])[0], level);
     }
 }
 
@@ -67,60 +67,6 @@ fn differences_follow_their_formulas() {
     let difference = image(&[[0.5, 0.1, 0.5, 0.0]]).difference(&reference).unwrap();
     assert!((difference.rmse - 0.2).abs() < 1e-6 && (difference.relative_mse - 0.4).abs() < 1e-6);
     assert_eq!(image(&[[0.0; 4]; 2]).difference(&reference), None);
-}
-
-#[test]
-fn files_read_back_with_alpha_only_if_asked() {
-    let folder = tempfile::tempdir().unwrap();
-    let original = image(&[[0.25, 0.0, 1e9, 0.5], [0.0; 4]]);
-    let round_trip = |name: &str, alpha| {
-        original.save(&folder.path().join(name), Look::default(), alpha).unwrap();
-        Picture::read(&folder.path().join(name)).unwrap().pixels
-    };
-    assert_eq!(round_trip("日本.EXR", true), Pixels::Floats(original.pixels.clone()));
-    let opaque = vec![[0.25, 0.0, 1e9, 1.0], [0.0, 0.0, 0.0, 1.0]];
-    assert_eq!(round_trip("a.exr", false), Pixels::Floats(opaque));
-    assert_eq!(round_trip("a.png", true), Pixels::Bytes(vec![[188, 0, 255, 128], [0; 4]]));
-    assert_eq!(round_trip("a.png", false), Pixels::Bytes(vec![[137, 0, 255, 255], [0, 0, 0, 255]]));
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 3);
-}
-
-#[test]
-fn a_png_of_several_bands_keeps_its_levels_and_is_tagged_only_as_srgb() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a.png");
-    let pixels = (0..1100 * 1000).map(|at| [(at % 251) as f32 / 251.0, 0.2, 0.0, 1.0]).collect();
-    let image = Image { width: 1100, height: 1000, pixels };
-    for gamma in [Gamma::Srgb, Gamma::Power(2.0)] {
-        let look = Look { gamma, ..Look::default() };
-        image.save(&path, look, false).unwrap();
-        let has = |chunk| fs::read(&path).unwrap()[..99].windows(4).any(|bytes| bytes == chunk);
-        assert_eq!([has(b"sRGB"), has(b"gAMA")], [gamma == Gamma::Srgb, false]);
-        assert!(Picture::read(&path).unwrap().pixels == Pixels::Bytes(image.levels(look)));
-    }
-}
-
-#[test]
-fn jpeg_and_hdr_are_read_whatever_their_names() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("misnamed.png");
-    let mut jpeg = ::image::codecs::jpeg::JpegEncoder::new(fs::File::create(&path).unwrap());
-    jpeg.encode(&[128; 64], 8, 8, ::image::ExtendedColorType::L8).unwrap();
-    assert!((Image::read(&path).unwrap().pixel(7, 7)[1] - 0.2159).abs() < 1e-3);
-    fs::write(&path, b"#?RGBE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x40\x20\x82").unwrap();
-    assert_eq!(Image::read(&path).unwrap().pixels, [[2.0, 1.0, 0.5, 1.0]]);
-}
-
-#[test]
-fn tiny_files_that_claim_huge_sizes_are_refused() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("huge");
-    let png = png::Encoder::new(fs::File::create(&path).unwrap(), 100_000, 100_000);
-    drop(png.write_header().unwrap());
-    assert_fails(Picture::read(&path), "100000x100000 pixels is outside the limits");
-    fs::write(&path, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 50000 +X 50000\n").unwrap();
-    assert_fails(Picture::read(&path), "50000x50000 pixels is outside the limits");
-    assert_fails(Picture::read(folder.path()), "it is a folder");
 }
 
 #[test]
@@ -180,7 +126,7 @@ fn a_saved_render_keeps_its_record_and_its_uneven_tiles() {
     let record = Record {
         size: [37, 19],
         alpha: true,
-        look: Look { exposure: -0.3, tonemap: ToneMap::Filmic, gamma: Gamma::Power(2.2) },
+        look: ViewTransform { exposure: -0.3, tonemap: ToneMap::Filmic, gamma: Gamma::Power(2.2) },
         fingerprint,
         part: "2/3".parse().unwrap(),
         samples: None,
@@ -199,5 +145,10 @@ fn a_saved_render_keeps_its_record_and_its_uneven_tiles() {
     let mut read = Render::new(Record::read(&path).unwrap()).unwrap();
     read.add_file(&path).unwrap();
     assert!(read == render);
-    assert_eq!(Image::read(&path).unwrap(), render.film.image());
+    let other_reader = exr::prelude::read_first_rgba_layer_from_file(
+        &path,
+        |size, _| vec![[0.0; 4]; size.area()],
+        |pixels, at, pixel: (f32, f32, f32, f32)| pixels[at.y() * 37 + at.x()] = pixel.into(),
+    );
+    assert_eq!(other_reader.unwrap().layer_data.channel_data.pixels, render.film.image().pixels);
 }

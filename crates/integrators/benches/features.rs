@@ -5,10 +5,10 @@
 use std::path::Path;
 
 use criterion::{Criterion, Throughput};
-use rayshoal_film::{Image, Look};
+use rayshoal_film::{Image, ViewTransform};
 use rayshoal_integrators::Renderer;
 use rayshoal_math::Random;
-use rayshoal_scene::{Scene, read};
+use rayshoal_scene::Scene;
 
 const CLAY: &str = "Diffuse(albedo: 0.6)";
 const PHONG: &str = "Phong(diffuse: 0.5, specular: 0.2, shininess: 30)";
@@ -51,7 +51,7 @@ fn write_picture(path: &Path, width: u32, height: u32) {
     let mut random = Random::new(2);
     let mut texel = || if random.below(10_000) == 0 { 1e3 } else { random.unit() };
     let pixels = (0..width * height).map(|_| [texel(), texel(), texel(), 1.0]).collect();
-    Image { width, height, pixels }.save(path, Look::default(), false).unwrap();
+    Image { width, height, pixels }.save(path, ViewTransform::default(), false).unwrap();
 }
 
 fn main() {
@@ -85,7 +85,7 @@ fn main() {
     ] {
         let path = folder.join(name).with_extension("ron");
         std::fs::write(&path, text).unwrap();
-        let scene = Scene::new(&read::load(&path).unwrap().description).unwrap();
+        let scene = Scene::new(&rayshoal_formats::load(&path).unwrap().description).unwrap();
         let paths = scene.image.width * scene.image.height * scene.image.samples;
         (criterion.benchmark_group("features").throughput(Throughput::Elements(paths.into())))
             .bench_function(name, |it| it.iter(|| Renderer::new(&scene).render()));

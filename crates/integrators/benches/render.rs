@@ -4,7 +4,7 @@ use std::path::Path;
 
 use criterion::{Criterion, Throughput};
 use rayshoal_integrators::Renderer;
-use rayshoal_scene::{Scene, read};
+use rayshoal_scene::Scene;
 
 const SIDE: u32 = 128;
 const SAMPLES: u32 = 64;
@@ -13,7 +13,7 @@ fn main() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/light/mitsuba");
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     for name in ["cornell", "caustics", "plates", "spheres"] {
-        let loaded = read::load(folder.join(name).with_extension("ron")).unwrap();
+        let loaded = rayshoal_formats::load(folder.join(name).with_extension("ron")).unwrap();
         let mut scene = Scene::new(&loaded.description).unwrap();
         (scene.image.width, scene.image.height, scene.image.samples) = (SIDE, SIDE, SAMPLES);
         let paths = Throughput::Elements((SIDE * SIDE * SAMPLES).into());

@@ -3,9 +3,9 @@
 //! A [`Renderer`] cuts a film's tiles into waves of camera rays, and hands each wave to the
 //! scene's integrator. To see how light is followed, start at `path.rs`.
 
+mod aov;
 mod fill;
 mod guide;
-mod layers;
 mod log;
 mod path;
 mod radiance;
@@ -17,6 +17,6 @@ mod wave;
 mod whitted;
 mod worker;
 
-pub use layers::Layer;
+pub use aov::Aov;
 pub use log::{Bounce, Landing, PathLog};
 pub use render::{Renderer, Statistics};

@@ -12,7 +12,7 @@ use rayshoal_scene::description::{Integrator, Roulette};
 use crate::fill::Fill;
 use crate::guide::{self, Guide};
 use crate::worker::{Patch, Worker};
-use crate::{Layer, PathLog};
+use crate::{Aov, PathLog};
 
 /// What a render did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,7 +44,7 @@ impl AddAssign for Statistics {
 pub struct Renderer<'a> {
     pub(crate) scene: &'a Scene,
     pub(crate) seed: u64,
-    pub(crate) layer: Option<Layer>,
+    pub(crate) layer: Option<Aov>,
     /// Learnt when a render first needs it.
     pub(crate) guide: OnceLock<Option<Arc<Guide>>>,
     level: SimdLevel,
@@ -85,7 +85,7 @@ impl<'a> Renderer<'a> {
 
     /// Paints a layer in place of the scene's light.
     #[must_use]
-    pub fn layer(self, layer: Layer) -> Self {
+    pub fn aov(self, layer: Aov) -> Self {
         Self { layer: Some(layer), ..self }
     }
 

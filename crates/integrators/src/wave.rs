@@ -88,7 +88,7 @@ impl<'a, S: Simd> Wave<'a, S> {
         let stops = |candidate: &Candidate| objects.stops(candidate, batch.rays.blocks());
         self.tracer.intersect(
             &batch.rays,
-            if objects.has_holes() { Some(&stops) } else { None },
+            if objects.has_cutouts() { Some(&stops) } else { None },
             &mut self.hits,
         );
         self.statistics.rays += batch.rays.len() as u64;
@@ -249,7 +249,7 @@ impl<'a, S: Simd> Wave<'a, S> {
         let stops = |candidate: &Candidate| objects.stops(candidate, self.shadow_rays.blocks());
         self.tracer.occluded(
             &self.shadow_rays,
-            if objects.has_holes() { Some(&stops) } else { None },
+            if objects.has_cutouts() { Some(&stops) } else { None },
             &mut self.hits,
         );
         self.statistics.shadow_rays += self.shadow_rays.len() as u64;

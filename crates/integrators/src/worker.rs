@@ -12,7 +12,7 @@ use crate::guide::{self, Guide};
 use crate::state::{Arrivals, Batch, Flight};
 use crate::wave::Wave;
 use crate::whitted::Whitted;
-use crate::{Layer, Renderer, layers, path};
+use crate::{Aov, Renderer, aov, path};
 
 /// The paths that start together. Many keep the last bounces' lanes full; few stay in the cache.
 const WAVE_PATHS: u32 = 2048;
@@ -27,7 +27,7 @@ pub(crate) struct Patch {
 
 /// All that one thread keeps from patch to patch.
 pub(crate) struct Worker<'a, S: Simd> {
-    layer: Option<Layer>,
+    layer: Option<Aov>,
     /// The first sample of each pixel that is guided.
     first_guided: u32,
     pub wave: Wave<'a, S>,
@@ -74,8 +74,8 @@ impl<'a, S: Simd> Worker<'a, S> {
                     path::trace(options, wave, batch, &mut self.arrivals)
                 }
                 (None, Integrator::Whitted(options)) => self.whitted.trace(options, wave, batch),
-                (None, Integrator::Steps) => layers::paint_steps(wave, batch),
-                (layer, _) => layers::paint(layer, wave, batch),
+                (None, Integrator::Steps) => aov::paint_steps(wave, batch),
+                (layer, _) => aov::paint(layer, wave, batch),
             }
             sums.extend(
                 wave.radiance.pixel_sums(count as usize, &mut wave.statistics.invalid_samples),
@@ -131,7 +131,7 @@ impl<'a, S: Simd> Worker<'a, S> {
     fn grid(&self) -> Option<u32> {
         match self.layer {
             None => self.wave.scene.integrator.grid_side(self.wave.scene.image.samples),
-            Some(layer) => (layer == Layer::Depth).then_some(1),
+            Some(layer) => (layer == Aov::Depth).then_some(1),
         }
     }
 }

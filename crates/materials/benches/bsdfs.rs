@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use criterion::{Criterion, Throughput};
 use rayshoal_materials::bsdf::Bsdf;
-use rayshoal_materials::{Fresnel, Palette, Principled, Spot, Substance};
+use rayshoal_materials::{Fresnel, MaterialContext, MaterialTable, Principled, Substance};
 use rayshoal_math::lanes::{Kernel, Lanewise, Simd, SimdLevel, UInt};
 use rayshoal_math::warp;
 
 const PATHS: u32 = 2048;
 
-struct Shade<'a>(&'a Palette);
+struct Shade<'a>(&'a MaterialTable);
 
 impl Kernel for Shade<'_> {
     type Output = ();
@@ -21,7 +21,8 @@ impl Kernel for Shade<'_> {
         for first in (0..PATHS).step_by(S::LANES) {
             let key = (UInt::<S>::lane_numbers() + first).hash();
             let [u, v, w] = [key.to_unit(), (key << 10).to_unit(), (key << 20).to_unit()];
-            let bsdf = self.0.bsdf(self.0.kinds()[0], &black_box(Spot::zeroed()), 1.5.into());
+            let bsdf =
+                self.0.bsdf(self.0.kinds()[0], &black_box(MaterialContext::zeroed()), 1.5.into());
             let (wo, wi) = (warp::cosine_hemisphere([u, v]), warp::cosine_hemisphere([w, u]));
             black_box((bsdf.sample(wo, u, [v, w]), bsdf.eval(wo, wi)));
         }
@@ -37,7 +38,7 @@ fn main() {
         ("rough glass", Substance::Glass { ior: 1.5, fresnel: Fresnel::Exact, tint, roughness }),
         ("plastic", Substance::Principled(Principled::default())),
     ] {
-        let mut palette = Palette::default();
+        let mut palette = MaterialTable::default();
         palette.add(&Arc::new(substance.into()));
         (criterion.benchmark_group("shade").throughput(Throughput::Elements(PATHS.into())))
             .bench_function(name, |it| it.iter(|| SimdLevel::best().run(Shade(&palette))));

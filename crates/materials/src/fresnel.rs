@@ -7,12 +7,12 @@ use rayshoal_math::lanes::{Float, Rgb, Simd, Vector};
 /// Schlick's approximation of Fresnel reflectance.
 #[inline(always)]
 pub fn schlick<S: Simd>(f0: Rgb<S>, cos_theta: Float<S>) -> Rgb<S> {
-    f0.lerp(Rgb::splat(1.0), whitening(cos_theta))
+    f0.lerp(Rgb::splat(1.0), schlick_weight(cos_theta))
 }
 
 /// How far Schlick's reflectance has gone from its head-on value to its grazing one.
 #[inline(always)]
-pub fn whitening<S: Simd>(cos_theta: Float<S>) -> Float<S> {
+pub fn schlick_weight<S: Simd>(cos_theta: Float<S>) -> Float<S> {
     (1.0 - cos_theta).max(0.0).pow5()
 }
 
@@ -43,6 +43,6 @@ pub fn dielectric<S: Simd>(cos_near: Float<S>, eta: Float<S>) -> Float<S> {
 #[inline(always)]
 pub fn dielectric_schlick<S: Simd>(cos_near: Float<S>, eta: Float<S>) -> Float<S> {
     let f0 = ((eta - 1.0) / (eta + 1.0)).squared();
-    let reflectance = f0.lerp(1.0, whitening(cos_near.min(refracted_cosine(cos_near, eta))));
+    let reflectance = f0.lerp(1.0, schlick_weight(cos_near.min(refracted_cosine(cos_near, eta))));
     (!eta.eq(1.0)).or_zero(reflectance)
 }

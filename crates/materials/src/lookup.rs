@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rayshoal_math::lanes::{Baseline, Float};
 use rayshoal_math::{Color, Vec3, linear_from_srgb};
 
-use crate::{Bitmap, Channel, Paint, Relief, Texels, Texture};
+use crate::{Bitmap, Channel, ImageTexture, Relief, Texels, Texture};
 
 /// A texel, with a channel in each lane.
 type Rgba = Float<Baseline>;
@@ -78,7 +78,7 @@ fn blend(from: Rgba, to: Rgba, share: f32) -> Rgba {
     from * (1.0 - share) + to * share
 }
 
-impl Texture {
+impl ImageTexture {
     #[inline(always)]
     fn at(&self, [u, v]: [f32; 2]) -> Color {
         self.on_picture(u * self.scale[0] + self.offset[0], v * self.scale[1] + self.offset[1])
@@ -93,31 +93,31 @@ impl Texture {
     }
 }
 
-impl Paint {
+impl Texture {
     /// The colour at some texture coordinates.
     #[inline(always)]
     pub fn at(&self, uv: [f32; 2]) -> Color {
         match self {
-            Self::Solid(color) => *color,
+            Self::Constant(color) => *color,
             Self::Checker { colors, scale } => {
                 let [u, v] = uv.map(|c| (c * scale).floor() as i64);
                 colors[((u ^ v) & 1) as usize]
             }
-            Self::Texture(texture) => texture.at(uv),
+            Self::Image(texture) => texture.at(uv),
         }
     }
 
     /// The colour, if it is the same everywhere.
-    pub fn solid(&self) -> Option<Color> {
-        if let Self::Solid(color) = self { Some(*color) } else { None }
+    pub fn constant(&self) -> Option<Color> {
+        if let Self::Constant(color) = self { Some(*color) } else { None }
     }
 
     /// About the mean colour, from a golden-ratio lattice of points.
-    pub fn rough_mean(&self) -> Color {
+    pub fn approximate_mean(&self) -> Color {
         match self {
-            Self::Solid(color) => *color,
+            Self::Constant(color) => *color,
             Self::Checker { colors, .. } => (colors[0] + colors[1]) * 0.5,
-            Self::Texture(texture) => {
+            Self::Image(texture) => {
                 let grid = (0..1024)
                     .map(|i| texture.on_picture((i as f32 + 0.5) / 1024.0, i as f32 * 0.618_034));
                 grid.fold(Color::BLACK, |sum, color| sum + color) * (1.0 / 1024.0)

@@ -1,6 +1,6 @@
 use rayshoal_math::Color;
 
-use crate::{Paint, Texture};
+use crate::{ImageTexture, Texture};
 
 /// Everything about how a surface meets light.
 #[derive(Clone, Debug)]
@@ -8,20 +8,30 @@ pub struct Material {
     /// How it scatters and emits.
     pub substance: Substance,
     /// The share of rays that meet the surface at all; the rest pass straight through.
-    pub opacity: Paint,
+    pub opacity: Texture,
     /// Detail that tilts the shading normal.
     pub relief: Option<Relief>,
 }
 
 impl Material {
     /// The radiance that it gives off and whether its back does too, if it glows at all.
-    pub fn emission(&self) -> Option<(&Paint, bool)> {
+    pub fn emission(&self) -> Option<(&Texture, bool)> {
         let emission = match &self.substance {
             Substance::Emissive { radiance, one_sided } => (radiance, !one_sided),
             Substance::Principled(principled) => (&principled.emission, !principled.one_sided),
             _ => return None,
         };
-        (emission.0.solid() != Some(Color::BLACK)).then_some(emission)
+        (emission.0.constant() != Some(Color::BLACK)).then_some(emission)
+    }
+
+    /// Whether it gives off any light.
+    pub fn is_emissive(&self) -> bool {
+        let brightest = |(emission, _): (&Texture, bool)| match emission {
+            Texture::Constant(color) => *color,
+            Texture::Checker { colors: [a, b], .. } => *a + *b,
+            Texture::Image(image) => image.factor,
+        };
+        self.emission().map(brightest).is_some_and(|color| color.max_channel() > 0.0)
     }
 
     /// Whether rays can be refracted into it.
@@ -34,13 +44,13 @@ impl Material {
     }
 
     /// Whether some rays pass straight through it.
-    pub fn has_holes(&self) -> bool {
-        self.opacity.solid() != Some(Color::WHITE)
+    pub fn has_cutouts(&self) -> bool {
+        self.opacity.constant() != Some(Color::WHITE)
     }
 
     /// Whether anything about it depends on texture coordinates.
-    pub fn has_patterns(&self) -> bool {
-        let paints: &[&Paint] = match &self.substance {
+    pub fn is_textured(&self) -> bool {
+        let paints: &[&Texture] = match &self.substance {
             Substance::Diffuse { albedo: paint }
             | Substance::Emissive { radiance: paint, .. }
             | Substance::Mirror { albedo: paint }
@@ -51,7 +61,7 @@ impl Material {
             Substance::Principled(p) => &[&p.color, &p.metallic, &p.roughness, &p.emission],
         };
         self.relief.is_some()
-            || paints.iter().chain([&&self.opacity]).any(|paint| paint.solid().is_none())
+            || paints.iter().chain([&&self.opacity]).any(|paint| paint.constant().is_none())
     }
 }
 
@@ -67,29 +77,29 @@ pub enum Substance {
     /// Lambertian, on both sides.
     Diffuse {
         /// The share of light that is reflected.
-        albedo: Paint,
+        albedo: Texture,
     },
     /// Glows, and reflects nothing.
     Emissive {
         /// The same in every direction.
-        radiance: Paint,
+        radiance: Texture,
         /// Whether only the front glows.
         one_sided: bool,
     },
     /// Perfect reflection, the same at every angle.
     Mirror {
         /// The share of light that is reflected.
-        albedo: Paint,
+        albedo: Texture,
     },
     /// Perfect reflection that whitens towards grazing angles, after Schlick.
     Metal {
         /// The reflectance head on.
-        f0: Paint,
+        f0: Texture,
     },
     /// Reflection about a halfway vector drawn from a power of the cosine.
     RoughMetal {
         /// The reflectance head on.
-        f0: Paint,
+        f0: Texture,
         /// From 0 upwards; higher is smoother.
         exponent: f32,
     },
@@ -100,9 +110,9 @@ pub enum Substance {
         /// The formula that splits the light.
         fresnel: Fresnel,
         /// The colour of white light that has gone in and come out again.
-        tint: Paint,
+        tint: Texture,
         /// From 0 (polished) to 1; GGX's alpha is its square.
-        roughness: Paint,
+        roughness: Texture,
     },
     /// The material of the classic ray tracers.
     Phong(Phong),
@@ -124,13 +134,13 @@ pub enum Fresnel {
 #[derive(Clone, Debug)]
 pub struct Phong {
     /// The Lambertian albedo.
-    pub diffuse: Paint,
+    pub diffuse: Texture,
     /// The weight of the highlight.
-    pub specular: Paint,
+    pub specular: Texture,
     /// The power of `n.h` in the highlight.
     pub shininess: f32,
     /// The weight of the mirror image.
-    pub reflection: Paint,
+    pub reflection: Texture,
     /// What Whitted's ambient light is multiplied by; `None` means `diffuse`.
     pub ambient: Option<Color>,
     /// The weight of the refracted image, or of more mirror image past the critical angle.
@@ -157,15 +167,15 @@ impl Default for Phong {
 #[derive(Clone, Debug)]
 pub struct Principled {
     /// The base's albedo, and the metal's reflectance head on.
-    pub color: Paint,
+    pub color: Texture,
     /// From 0 (plastic) to 1 (metal).
-    pub metallic: Paint,
+    pub metallic: Texture,
     /// From 0 (polished) to 1; GGX's alpha is its square.
-    pub roughness: Paint,
+    pub roughness: Texture,
     /// From 0 to 1: the coat of a plastic reflects 0.08 times this head on.
     pub specular: f32,
     /// Radiance given off.
-    pub emission: Paint,
+    pub emission: Texture,
     /// Whether only the front glows.
     pub one_sided: bool,
 }
@@ -189,14 +199,14 @@ pub enum Relief {
     /// Tangent-space normals, with green along +v, stored as `(n + 1) / 2`.
     Normals {
         /// The map, read as linear data.
-        map: Texture,
+        map: ImageTexture,
         /// Scales the tilt.
         strength: f32,
     },
     /// Heights.
     Bumps {
         /// The map, read as linear data.
-        map: Texture,
+        map: ImageTexture,
         /// The slope where the map rises from 0 to 1 between neighbouring texels.
         strength: f32,
     },

@@ -1,7 +1,7 @@
 //! The figures: what each renders and measures, and its caption.
 
 use anyhow::{Context, Result};
-use rayshoal_film::{Image, Look};
+use rayshoal_film::{Image, ViewTransform};
 use rayshoal_scene::description::{Integrator, PathOptions};
 
 use super::figure::{Figure, Panel};
@@ -62,7 +62,7 @@ fn transforms(studio: &Studio) -> Result<Figure> {
     let mut figure = single(studio, "4-transforms", "Transforms", caption)?;
     let mut scene = studio.load(figure.scene)?;
     scene.integrator = Integrator::Normals;
-    scene.image.look = Look::RAW;
+    scene.image.look = ViewTransform::RAW;
     figure.rows[0].push(Panel::new(studio.shoot("4-transforms-normals", &scene)?, ""));
     Ok(figure)
 }

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use rayshoal_film::Image;
+use rayshoal_formats::load_image;
 
 use self::cluster::Cluster;
 use crate::in_workspace;
@@ -47,7 +47,7 @@ pub fn run(options: &Options) -> Result<()> {
     let parts = ["example.part-1-of-2.exr", "example.part-2-of-2.exr"];
     output_of(cluster.command(&rayshoal).arg("merge").args(parts).args(["-o", "merged.exr"]))?;
     output_of(cluster.command(&rayshoal).arg("render").args(SCENE).args(["-o", "whole.exr"]))?;
-    let [merged, whole] = ["merged.exr", "whole.exr"].map(|name| Image::read(&cluster.path(name)));
+    let [merged, whole] = ["merged.exr", "whole.exr"].map(|name| load_image(&cluster.path(name)));
     let error = merged?.difference(&whole?).context("the sizes differ")?.rmse;
     println!("Merged parts against one machine: RMSE {error:.1e}");
     ensure!(error < 1e-6, "that is more than rounding");

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rayshoal_film::Image;
 use rayshoal_integrators::Renderer;
-use rayshoal_scene::{Scene, read};
+use rayshoal_scene::Scene;
 
 use crate::{levels, run, stems};
 
@@ -13,7 +13,8 @@ fn folder() -> PathBuf {
 }
 
 fn load(name: &str) -> Scene {
-    Scene::new(&read::load(folder().join(format!("{name}.ron"))).unwrap().description).unwrap()
+    Scene::new(&rayshoal_formats::load(folder().join(format!("{name}.ron"))).unwrap().description)
+        .unwrap()
 }
 
 /// A colour-bleeding scene at a tenth of its size.

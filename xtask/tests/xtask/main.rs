@@ -6,7 +6,8 @@ mod report;
 use std::path::Path;
 use std::process::{Command, Output};
 
-use rayshoal_film::{Picture, Pixels};
+use rayshoal_formats::load_bitmap;
+use rayshoal_materials::{Bitmap, Texels};
 
 fn xtask(arguments: &[&str], folder: &Path) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
@@ -32,7 +33,7 @@ fn stems(folder: &Path, extension: &str) -> Vec<String> {
 
 /// The width of a PNG, and its levels.
 fn levels(path: &Path) -> (usize, Vec<[u8; 4]>) {
-    let Picture { width, pixels: Pixels::Bytes(levels), .. } = Picture::read(path).unwrap() else {
+    let Bitmap { width, texels: Texels::Bytes(levels), .. } = load_bitmap(path).unwrap() else {
         panic!("{} is not a PNG", path.display());
     };
     (width as usize, levels)

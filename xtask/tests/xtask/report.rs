@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use rayshoal_film::Image;
+use rayshoal_formats::load_image;
 
 use crate::{levels, run, stems, xtask};
 
@@ -62,7 +62,7 @@ fn light_sampling_lowers_the_error(folder: &Path) {
 }
 
 fn error(folder: &Path, name: &str, reference: &str) -> f64 {
-    let read = |name| Image::read(&folder.join(format!("{name}.exr"))).unwrap();
+    let read = |name| load_image(&folder.join(format!("{name}.exr"))).unwrap();
     read(name).difference(&read(reference)).unwrap().relative_mse
 }
 

@@ -1,16 +1,17 @@
 //! `rayshoal check`.
 
 use anyhow::{Context, Result};
+use rayshoal::formats::Loaded;
 use rayshoal::scene::Scene;
 use rayshoal::scene::description::{Object, Shape, Sky};
 
 use crate::flags::CheckFlags;
-use crate::input::{Input, describe_camera, describe_integrator};
+use crate::input::{describe_camera, describe_integrator};
 use crate::messages::{self, count, list};
 
 pub fn run(flags: &CheckFlags) -> Result<()> {
     let name = flags.scene.path().display();
-    let Input { description: scene, files } = flags.scene.load()?;
+    let Loaded { description: scene, files, .. } = flags.scene.load()?;
     // Only building finds geometry that cannot be traced.
     Scene::new(&scene).with_context(|| name.to_string())?;
 
@@ -28,7 +29,7 @@ pub fn run(flags: &CheckFlags) -> Result<()> {
         ("integrator", describe_integrator(&scene.integrator)),
         ("objects", format!("{}, with {}", scene.objects.len(), count(triangles, "triangle"))),
         ("lights", format!("{} besides any objects that glow, and {sky}", scene.lights.len())),
-        ("files", list(files.iter().map(|file| file.display()))),
+        ("files", list(files.iter().map(|file| file.path.display()))),
     ];
     let rows: String = rows.map(|(label, text)| format!("\n  {label:<12}{text}")).concat();
     messages::print(format!("{name} is valid{rows}"))

@@ -1,7 +1,8 @@
 //! `rayshoal diff`.
 
 use anyhow::{Context, Result};
-use rayshoal::film::{Difference, Image, Look, check_output};
+use rayshoal::film::{Difference, ViewTransform, check_output};
+use rayshoal::formats::load_image;
 
 use crate::flags::DiffFlags;
 use crate::messages;
@@ -12,8 +13,8 @@ pub fn run(flags: &DiffFlags) -> Result<()> {
         check_output(path)?;
     }
     spare_inputs(&flags.heat_map, &[flags.picture.clone(), flags.reference.clone()])?;
-    let picture = Image::read(&flags.picture)?;
-    let reference = Image::read(&flags.reference)?;
+    let picture = load_image(&flags.picture)?;
+    let reference = load_image(&flags.reference)?;
     let sizes_differ = || {
         let [a, b] = [(&flags.picture, &picture), (&flags.reference, &reference)]
             .map(|(path, image)| format!("{} is {}x{}", path.display(), image.width, image.height));
@@ -25,7 +26,7 @@ pub fn run(flags: &DiffFlags) -> Result<()> {
     let mut report = format!("rmse          {rmse:.4e}\nrelative mse  {relative_mse:.4e}");
     if let Some(path) = &flags.heat_map {
         let heat = picture.heat_map(&reference).with_context(sizes_differ)?;
-        heat.image.save(path, Look::default(), false)?;
+        heat.image.save(path, ViewTransform::default(), false)?;
         report += &format!("\nwhite from    {:.4e}", heat.white);
     }
     messages::print(report)

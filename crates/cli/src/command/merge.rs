@@ -22,7 +22,7 @@ pub fn run(flags: &MergeFlags) -> Result<()> {
     let mut render = merged.render;
     flags.look.change(&mut render.record.look);
     if let Some(denoiser) = denoiser {
-        let layers = render.layers.as_ref().context("--denoise needs a part with --layers")?;
+        let layers = render.aovs.as_ref().context("--denoise needs a part with --layers")?;
         render.denoised = Some(denoiser.denoise(render.film.image(), layers)?);
     }
     outputs.save(&render)?;

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::{Result, ensure};
 use rayshoal::film::write_atomically;
-use rayshoal::scene::read::starter_scene;
+use rayshoal::formats::starter_scene;
 
 use crate::flags::NewFlags;
 use crate::input::has_extension;
@@ -14,9 +14,6 @@ pub fn run(NewFlags { scene, from, up }: &NewFlags) -> Result<()> {
     let name = scene.display();
     ensure!(has_extension(scene, "ron"), "cannot write {name}: the name must end in .ron");
     ensure!(scene.symlink_metadata().is_err(), "cannot write {name}: it exists already");
-    if let Some(model) = from {
-        ensure!(has_extension(model, "obj"), "--from takes an .obj model, not {}", model.display());
-    }
     let text = starter_scene(scene, from.as_deref(), up.unwrap_or_default())?;
     write_atomically(scene, |file| Ok(file.write_all(text.as_bytes())?))?;
     messages::note(format!("Wrote {name}. `rayshoal render --preview` shows it while you edit."));

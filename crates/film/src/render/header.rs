@@ -7,9 +7,8 @@ use exr::meta::attribute::AttributeValue;
 use exr::meta::header::Header;
 
 use super::{Fingerprint, Record};
-use crate::decode::has_channel;
 use crate::file::Cause;
-use crate::{Film, Look, Tile, check_size};
+use crate::{Film, Tile, ViewTransform, check_size};
 
 /// Raise it when an older reader would misread a file. [`Tile::SIDE`] is part of the format.
 const VERSION: u32 = 1;
@@ -42,7 +41,7 @@ pub(super) fn record(header: &Header) -> Result<Record, Cause> {
     Ok(Record {
         size: size.map(|side| side as u32),
         alpha: has_channel(header, "A"),
-        look: Look {
+        look: ViewTransform {
             exposure: parsed(header, "rayshoal:exposure")?,
             tonemap: parsed(header, "rayshoal:tonemap")?,
             gamma: parsed(header, "rayshoal:gamma")?,
@@ -84,4 +83,8 @@ fn attribute<T>(
         _ => None,
     };
     Ok(text.and_then(parse).ok_or_else(|| format!("its attribute {name} is missing or damaged"))?)
+}
+
+pub(super) fn has_channel(header: &Header, name: &str) -> bool {
+    header.channels.list.iter().any(|channel| channel.name == *name)
 }

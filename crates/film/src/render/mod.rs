@@ -29,14 +29,14 @@ pub struct Render {
     /// Its samples so far.
     pub film: Film,
     /// They go into an EXR.
-    pub layers: Option<Layers>,
+    pub aovs: Option<Aovs>,
     /// It stands for the film in a PNG, and lies beside it in an EXR.
     pub denoised: Option<Image>,
 }
 
 /// What the camera meets first, for denoisers and compositors.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Layers {
+pub struct Aovs {
     /// The surface's colour.
     pub albedo: Image,
     /// Its normal, as x, y and z.
@@ -49,7 +49,7 @@ impl Render {
     /// A render with no samples yet.
     pub fn new(record: Record) -> Result<Self, SizeError> {
         let film = Film::new(record.size[0], record.size[1])?;
-        Ok(Self { record, film, layers: None, denoised: None })
+        Ok(Self { record, film, aovs: None, denoised: None })
     }
 
     /// Writes a PNG or an EXR, by extension and atomically.
@@ -62,7 +62,7 @@ impl Render {
             };
         }
         let mut extras = Vec::<Channels>::new();
-        if let Some(Layers { albedo, normal, depth }) = &self.layers {
+        if let Some(Aovs { albedo, normal, depth }) = &self.aovs {
             extras.extend::<[Channels; 3]>([(&ALBEDO, albedo), (&NORMAL, normal), (&DEPTH, depth)]);
         }
         if let Some(image) = &self.denoised {

@@ -9,8 +9,8 @@ use exr::meta::BlockDescription;
 use exr::meta::attribute::{SampleType, Text};
 use exr::meta::header::Header;
 
-use super::{ALBEDO, DEPTH, Layers, NORMAL, Record, Render, header};
-use crate::decode::has_channel;
+use super::header::has_channel;
+use super::{ALBEDO, Aovs, DEPTH, NORMAL, Record, Render, header};
 use crate::file::Cause;
 use crate::scanlines::color_names;
 use crate::{FileError, Image, open_regular_file};
@@ -39,8 +39,8 @@ impl Render {
             Err("its size or its channels have been changed")?;
         }
         let counts = header::tile_samples(&header, self.film.tiles())?;
-        let wants_layers = self.layers.is_none() && Layers::are_in(&header);
-        let mut layers = wants_layers.then(|| Layers::blank(self.record.size));
+        let wants_aovs = self.aovs.is_none() && Aovs::are_in(&header);
+        let mut aovs = wants_aovs.then(|| Aovs::blank(self.record.size));
 
         let mut values = vec![0.0_f32; self.film.width() as usize];
         for block in reader.all_chunks(true)?.sequential_decompressor(true) {
@@ -53,8 +53,8 @@ impl Render {
                         Err(format!("row {y} holds a value that is not a number"))?;
                     }
                     self.film.add_row(y as u32, channel, &values, &counts);
-                } else if let Some(layers) = &mut layers {
-                    layers.set_row(y, name, &values);
+                } else if let Some(aovs) = &mut aovs {
+                    aovs.set_row(y, name, &values);
                 }
             }
         }
@@ -65,12 +65,12 @@ impl Render {
                 tile.sums.iter_mut().for_each(|sum| sum[3] = tile.samples.into());
             }
         }
-        self.layers = self.layers.take().or(layers);
+        self.aovs = self.aovs.take().or(aovs);
         Ok(())
     }
 }
 
-impl Layers {
+impl Aovs {
     fn are_in(header: &Header) -> bool {
         ALBEDO.iter().chain(&NORMAL).chain(&DEPTH).all(|name| has_channel(header, name))
     }

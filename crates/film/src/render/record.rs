@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::Look;
+use crate::ViewTransform;
 
 /// All that must be known of a render to go on with it, or to merge it with others.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,7 +15,7 @@ pub struct Record {
     /// Whether the sky is transparent.
     pub alpha: bool,
     /// How it becomes a PNG.
-    pub look: Look,
+    pub look: ViewTransform,
     /// All else that decides the value of a sample.
     pub fingerprint: Fingerprint,
     /// The share of the samples that this render takes.

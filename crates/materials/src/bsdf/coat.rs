@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rayshoal_math::lanes::{Float, Kernel, Lanewise, Simd, SimdLevel, UInt, Vector};
 
 use super::ggx::Ggx;
-use crate::fresnel::whitening;
+use crate::fresnel::schlick_weight;
 
 /// Rows by roughness, and columns by the root of the cosine, as grazing angles vary most.
 const SIDE: usize = 32;
@@ -97,7 +97,7 @@ fn integrate<S: Simd>(ggx: Ggx<S>, cos_theta: Float<S>) -> Albedos<S> {
         let h = ggx.visible_normal(wo, [u[0].into(), u[1].into()]);
         let wi = wo.reflect(h);
         let weight = wi.z.gt(0.0).or_zero(ggx.unmasked(wi)) / SAMPLES as f32;
-        sums = [sums[0] + weight, sums[1] + weight * whitening(wo.dot(h))];
+        sums = [sums[0] + weight, sums[1] + weight * schlick_weight(wo.dot(h))];
     }
     sums
 }

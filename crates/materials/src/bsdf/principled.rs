@@ -3,7 +3,7 @@ use rayshoal_math::warp::{self, Square};
 
 use super::ggx::Ggx;
 use super::{Bsdf, Evaluation, Sample, coat};
-use crate::fresnel::whitening;
+use crate::fresnel::schlick_weight;
 
 /// A GGX coat over a Lambertian base that gets only what the coat lets through.
 ///
@@ -54,7 +54,7 @@ impl<S: Simd> Principled<S> {
 
     #[inline(always)]
     fn fresnel(&self, cos_theta: Float<S>) -> Rgb<S> {
-        self.f0.lerp(Rgb::splat(self.f90), whitening(cos_theta))
+        self.f0.lerp(Rgb::splat(self.f90), schlick_weight(cos_theta))
     }
 
     /// `1 - E`.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rayshoal_materials::bsdf::{AnyBsdf, Bsdf, Evaluation, Sample};
-use rayshoal_materials::{Fresnel, Palette, Principled, Spot, Substance};
+use rayshoal_materials::{Fresnel, MaterialContext, MaterialTable, Principled, Substance};
 use rayshoal_math::lanes::{Float, Lanewise, Simd, Vector};
 use rayshoal_math::{Color, Random};
 
@@ -15,9 +15,9 @@ pub struct Subject<S: Simd> {
 impl<S: Simd> Subject<S> {
     /// `eta` is the far side's index over the near side's.
     pub fn new(substance: &Substance, eta: f32) -> Self {
-        let mut palette = Palette::default();
+        let mut palette = MaterialTable::default();
         let number = palette.add(&Arc::new(substance.clone().into()));
-        let spot = Spot { material: number.into(), ..Spot::zeroed() };
+        let spot = MaterialContext { material: number.into(), ..MaterialContext::zeroed() };
         let bsdf = palette.bsdf(palette.kind(number).unwrap(), &spot, eta.into());
         Self { bsdf, name: format!("{substance:?} at eta {eta}") }
     }

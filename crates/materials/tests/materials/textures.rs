@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
 use rayshoal_materials::{
-    Bitmap, Channel, Paint, Palette, Relief, Spot, Substance, Texels, Texture,
+    Bitmap, Channel, ImageTexture, MaterialContext, MaterialTable, Relief, Substance, Texels,
+    Texture,
 };
 use rayshoal_math::lanes::{Float, Simd, UInt};
 use rayshoal_math::{Color, test_every_level};
@@ -10,19 +11,20 @@ use crate::subject::assert_near;
 
 test_every_level!(each_lane_reads_its_own_paint);
 
-fn texture(width: u32, height: u32, texels: Texels, channel: Channel) -> Texture {
+fn texture(width: u32, height: u32, texels: Texels, channel: Channel) -> ImageTexture {
     let bitmap = Arc::new(Bitmap { width, height, texels });
-    Texture { bitmap, channel, factor: Color::WHITE, scale: [1.0; 2], offset: [0.0; 2] }
+    ImageTexture { bitmap, channel, factor: Color::WHITE, scale: [1.0; 2], offset: [0.0; 2] }
 }
 
 /// 1 and 2 in the top row, and 3 and 4 below.
-fn four() -> Texture {
+fn four() -> ImageTexture {
     texture(2, 2, Texels::Floats([1.0, 2.0, 3.0, 4.0].map(|it| [it; 4]).into()), Channel::Color)
 }
 
 #[test]
 fn a_picture_starts_at_its_bottom_left_blends_and_repeats() {
-    let moved = Texture { factor: 0.5.into(), scale: [2.0, -1.0], offset: [0.25, 0.0], ..four() };
+    let moved =
+        ImageTexture { factor: 0.5.into(), scale: [2.0, -1.0], offset: [0.25, 0.0], ..four() };
     for (texture, uv, expected) in [
         (four(), [0.25, 0.25], 3.0),
         (four(), [0.75, 0.75], 2.0),
@@ -34,9 +36,9 @@ fn a_picture_starts_at_its_bottom_left_blends_and_repeats() {
         (four(), [1e30, -1e30], 2.5),
         (moved, [0.25, 0.25], 1.0),
     ] {
-        assert_near(Paint::Texture(texture).at(uv).r, expected, 1e-6, &format!("{uv:?}"));
+        assert_near(Texture::Image(texture).at(uv).r, expected, 1e-6, &format!("{uv:?}"));
     }
-    assert_near(Paint::Texture(four()).rough_mean().r, 2.5, 0.01, "the mean");
+    assert_near(Texture::Image(four()).approximate_mean().r, 2.5, 0.01, "the mean");
 }
 
 #[test]
@@ -46,7 +48,7 @@ fn bytes_are_srgb_only_as_colours() {
         (Channel::Data, [10.0 / 255.0, 188.0 / 255.0, 1.0]),
         (Channel::Alpha, [0.2; 3]),
     ] {
-        let paint = Paint::Texture(texture(1, 1, Texels::Bytes(vec![[10, 188, 255, 51]]), channel));
+        let paint = Texture::Image(texture(1, 1, Texels::Bytes(vec![[10, 188, 255, 51]]), channel));
         for (found, expected) in <[f32; 3]>::from(paint.at([0.3; 2])).into_iter().zip(expected) {
             assert_near(found, expected, 1e-4, &format!("{channel:?}"));
         }
@@ -56,13 +58,13 @@ fn bytes_are_srgb_only_as_colours() {
 #[test]
 fn texels_that_are_no_amount_of_light_are_made_harmless() {
     let texels = Texels::Floats(vec![[f32::NAN, -1.0, f32::INFINITY, 1.0]]);
-    let color = Paint::Texture(texture(1, 1, texels, Channel::Color)).at([0.5; 2]);
+    let color = Texture::Image(texture(1, 1, texels, Channel::Color)).at([0.5; 2]);
     assert!(color.r == 0.0 && color.g == 0.0 && color.b.is_finite(), "{color:?}");
 }
 
 #[test]
 fn a_checker_goes_on_through_zero() {
-    let checker = Paint::Checker { colors: [Color::BLACK, Color::WHITE], scale: 2.0 };
+    let checker = Texture::Checker { colors: [Color::BLACK, Color::WHITE], scale: 2.0 };
     let row = [-0.7, -0.2, 0.2, 0.7].map(|u| checker.at([u, 0.2]).r);
     assert_eq!((row, checker.at([0.2, -0.2]).r), ([0.0, 1.0, 0.0, 1.0], 1.0));
 }
@@ -76,15 +78,16 @@ fn bumps_tilt_the_normal_downhill() {
 }
 
 fn each_lane_reads_its_own_paint<S: Simd>() {
-    let dim = Paint::Texture(Texture { factor: 0.3.into(), ..four() });
+    let dim = Texture::Image(ImageTexture { factor: 0.3.into(), ..four() });
     let paints =
-        [0.25.into(), dim, Paint::Checker { colors: [0.1.into(), 0.9.into()], scale: 3.0 }];
-    let mut palette = Palette::default();
+        [0.25.into(), dim, Texture::Checker { colors: [0.1.into(), 0.9.into()], scale: 3.0 }];
+    let mut palette = MaterialTable::default();
     for albedo in paints.clone() {
         palette.add(&Arc::new(Substance::Diffuse { albedo }.into()));
     }
     let uv = [0.17, 0.29].map(|step| Float::<S>::from_fn(|lane| step * lane as f32));
-    let found = palette.color(&Spot { material: UInt::from_fn(|lane| lane as u32 % 3), uv });
+    let found =
+        palette.color(&MaterialContext { material: UInt::from_fn(|lane| lane as u32 % 3), uv });
     for lane in 0..S::LANES {
         // An albedo is cut off at 1.
         assert_eq!(found.g[lane], paints[lane % 3].at(uv.map(|it| it[lane])).g.min(1.0));

@@ -1,6 +1,7 @@
 //! What a scene is, as plain data: the readers produce it, and a program can write it directly.
 
-pub(crate) mod check;
+#[allow(missing_docs)]
+pub mod check;
 mod model;
 mod settings;
 mod shorthand;
@@ -15,7 +16,7 @@ use rayshoal_math::{Color, DVec3, Transform};
 pub use settings::{
     Camera, ImageSettings, Integrator, PathOptions, Roulette, Sampler, WhittedOptions,
 };
-pub(crate) use survey::{bounds_of, glows};
+pub use survey::bounds_of;
 
 /// A whole scene. Space is right-handed and colours are linear.
 ///

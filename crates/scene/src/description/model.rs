@@ -25,12 +25,12 @@ pub struct Model {
 impl Model {
     /// One triangle's index into `materials`.
     #[inline]
-    pub(crate) fn material_of(&self, triangle: u32) -> usize {
+    pub fn material_of(&self, triangle: u32) -> usize {
         self.triangle_materials.get(triangle as usize).map_or(0, |&own| own as usize)
     }
 
     /// The corners of one triangle, relative to `origin`.
-    pub(crate) fn corners(&self, triangle: u32) -> [DVec3; 3] {
+    pub fn corners(&self, triangle: u32) -> [DVec3; 3] {
         self.triangles[triangle as usize].map(|vertex| widen(self.positions[vertex as usize]))
     }
 }

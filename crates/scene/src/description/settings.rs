@@ -1,4 +1,4 @@
-use rayshoal_film::Look;
+use rayshoal_film::ViewTransform;
 pub use rayshoal_math::sequence::Sampler;
 use rayshoal_math::{Color, DVec3};
 
@@ -57,7 +57,7 @@ pub struct ImageSettings {
     /// Where random numbers come from.
     pub sampler: Sampler,
     /// How radiance becomes 8-bit levels.
-    pub look: Look,
+    pub look: ViewTransform,
     /// Whether the camera sees through to nothing, with alpha 0, where it would see the sky.
     pub transparent: bool,
 }
@@ -69,7 +69,7 @@ impl Default for ImageSettings {
             height: 600,
             samples: 256,
             sampler: Sampler::Sobol,
-            look: Look::default(),
+            look: ViewTransform::default(),
             transparent: false,
         }
     }
@@ -95,8 +95,8 @@ impl Integrator {
         (1..=3).find(|side| side * side == samples && !matches!(self, Self::Path(_)))
     }
 
-    /// Whether its pixels are data and not light, and so to be saved with [`Look::RAW`].
-    pub fn paints_data(&self) -> bool {
+    /// Whether its pixels are data and not light, and so to be saved with [`ViewTransform::RAW`].
+    pub fn renders_data(&self) -> bool {
         matches!(self, Self::Normals | Self::Steps)
     }
 }

@@ -93,3 +93,10 @@ impl Object {
         Self { transform: self.transform.then(transform), ..self }
     }
 }
+
+impl super::Sky {
+    /// A [`Self::Map`] of the picture as it is.
+    pub fn map(bitmap: impl Into<Arc<rayshoal_materials::Bitmap>>) -> Self {
+        Self::Map { bitmap: bitmap.into(), scale: 1.0, degrees: 0.0 }
+    }
+}

@@ -1,6 +1,5 @@
 //! Questions about a scene that need no rendering.
 
-use rayshoal_materials::{Material, Paint};
 use rayshoal_math::{DVec3, widen};
 
 use super::{Description, Integrator, Light, Model, Object, Shape, Sky};
@@ -30,12 +29,12 @@ impl Description {
 impl Object {
     fn glows(&self) -> bool {
         match (&self.material, &self.shape) {
-            (Some(material), _) => glows(material),
+            (Some(material), _) => material.is_emissive(),
             (None, Shape::Mesh { model, materials, .. }) => {
                 let kept = |index| materials.iter().all(|(replaced, _)| *replaced != index);
                 let mut own = model.materials.iter().enumerate();
-                materials.iter().any(|(_, material)| glows(material))
-                    || own.any(|(index, (_, material))| glows(material) && kept(index))
+                materials.iter().any(|(_, material)| material.is_emissive())
+                    || own.any(|(index, (_, material))| material.is_emissive() && kept(index))
             }
             (None, _) => false,
         }
@@ -50,19 +49,8 @@ impl Model {
 }
 
 /// The least and greatest corners of the box around some points, or zeros if there are none.
-pub(crate) fn bounds_of(points: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
+pub fn bounds_of(points: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
     let mut points = points.into_iter();
     let first = points.next().unwrap_or_default();
     points.fold([first; 2], |[min, max], p| [min.min_by_component(p), max.max_by_component(p)])
-}
-
-/// Whether a material gives off light.
-pub(crate) fn glows(material: &Material) -> bool {
-    let Some((emission, _)) = material.emission() else { return false };
-    let brightest = match emission {
-        Paint::Solid(color) => *color,
-        Paint::Checker { colors: [a, b], .. } => *a + *b,
-        Paint::Texture(texture) => texture.factor,
-    };
-    brightest.max_channel() > 0.0
 }

@@ -235,10 +235,10 @@ impl Emitters {
         owner: Owner<'_>,
     ) -> Option<u32> {
         let (_, two_sided) = owner.material.emission()?;
-        let (first, has_holes) = (self.room_for(6)?, owner.material.has_holes());
+        let (first, has_cutouts) = (self.room_for(6)?, owner.material.has_cutouts());
         match *shape {
             // Through holes, a ray can reach the far side of a sphere, which a cone never samples.
-            Shape::Sphere { .. } if has_holes => return None,
+            Shape::Sphere { .. } if has_cutouts => return None,
             Shape::Plane { .. } => return None,
             Shape::Sphere { center, radius } => {
                 let size = transform.size();
@@ -270,7 +270,7 @@ impl Emitters {
                         PARALLELOGRAM,
                         face,
                         transform,
-                        two_sided && has_holes,
+                        two_sided && has_cutouts,
                         Owner { part, ..owner },
                     );
                 }
@@ -352,9 +352,10 @@ impl Emitters {
         two_sided: bool,
         Owner { instance, part, number, material }: Owner<'_>,
     ) -> Emitter<Baseline> {
-        let mean =
-            || material.emission().map_or(Color::BLACK, |(radiance, _)| radiance.rough_mean());
-        let varies = material.has_patterns() || material.has_holes();
+        let mean = || {
+            material.emission().map_or(Color::BLACK, |(radiance, _)| radiance.approximate_mean())
+        };
+        let varies = material.is_textured() || material.has_cutouts();
         let flags = kind | if two_sided { TWO_SIDED } else { 0 } | if varies { VARIES } else { 0 };
         let radiance = (*self.mean_radiances.entry(number).or_insert_with(mean)).into();
         Emitter {

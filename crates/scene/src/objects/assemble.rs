@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use rayshoal_geometry::{self as geometry, Editor, Mesh, World};
-use rayshoal_materials::{Material, Palette};
+use rayshoal_materials::{Material, MaterialTable};
 use rayshoal_math::lanes::Table;
 use rayshoal_math::{DMat3, DVec3, Transform, narrow};
 
@@ -32,12 +32,12 @@ impl Objects {
         let mut assembly = Assembly {
             objects: Self {
                 world: World::new(),
-                palette: Palette::default(),
+                palette: MaterialTable::default(),
                 rows: Table::default(),
                 origins: whole.iter().map(|&(number, _)| number).collect(),
                 loose_origins,
                 details: Vec::new(),
-                has_holes: false,
+                has_cutouts: false,
             },
             meshes: build_meshes(placed.clone())?,
             materials: HashMap::new(),
@@ -149,10 +149,10 @@ impl Assembly {
             &transform,
             Owner { instance, part: 0, number, material },
         );
-        let detail = material.has_patterns().then(|| {
+        let detail = material.is_textured().then(|| {
             let object_from_world = transform.inverse().expect("the world took the transform");
             let chart = Chart { shape, world_from_object: transform, object_from_world };
-            Detail { form: Form::Shape(Box::new(chart)), has_patterns: true }
+            Detail { form: Form::Shape(Box::new(chart)), is_textured: true }
         });
         self.push_row(number, first_light, detail);
         Ok(())
@@ -177,14 +177,14 @@ impl Assembly {
         let first_light = self.emitters.add_triangles(triangles, &transform);
 
         let smooth = smooth && !model.normals.indices.is_empty();
-        let varies = smooth || coat.has_patterns || coat.materials.len() > 1;
+        let varies = smooth || coat.is_textured || coat.materials.len() > 1;
         let material = coat.materials.first().copied().unwrap_or_default();
         let detail = varies.then(|| {
             let size = transform.size();
             let axes = (transform.linear * (1.0 / size)).cols.map(narrow);
             let normal_axes =
                 smooth.then(|| (transform.linear.inversed().transposed() * size).cols.map(narrow));
-            Detail { has_patterns: coat.has_patterns, form: Form::Mesh { coat, axes, normal_axes } }
+            Detail { is_textured: coat.is_textured, form: Form::Mesh { coat, axes, normal_axes } }
         });
         self.push_row(material, first_light, detail);
         Ok(())
@@ -221,9 +221,9 @@ impl Assembly {
         let materials: Vec<_> = chosen.iter().map(|material| self.number(material)).collect();
         let palette = self.objects.palette.materials();
         let coat = self.coats.entry((Arc::as_ptr(model), materials.clone())).or_insert_with(|| {
-            let has_patterns = chosen.iter().any(|material| material.has_patterns());
+            let is_textured = chosen.iter().any(|material| material.is_textured());
             let mut coat =
-                Coat { model: Arc::clone(model), materials, glowing: Vec::new(), has_patterns };
+                Coat { model: Arc::clone(model), materials, glowing: Vec::new(), is_textured };
             if chosen.iter().any(|material| material.emission().is_some()) {
                 let glows = |&triangle: &u32| {
                     palette[coat.material(triangle) as usize].emission().is_some()
@@ -237,7 +237,7 @@ impl Assembly {
 
     fn number(&mut self, material: &Arc<Material>) -> u32 {
         *self.materials.entry(Arc::as_ptr(material)).or_insert_with(|| {
-            self.objects.has_holes |= material.has_holes();
+            self.objects.has_cutouts |= material.has_cutouts();
             self.objects.palette.add(material)
         })
     }

@@ -13,7 +13,7 @@ use crate::description::Model;
 pub(crate) struct Detail {
     pub(super) form: Form,
     /// Whether any of its materials reads texture coordinates.
-    pub(super) has_patterns: bool,
+    pub(super) is_textured: bool,
 }
 
 #[derive(Debug)]
@@ -35,7 +35,7 @@ pub(super) struct Coat {
     pub materials: Vec<u32>,
     /// The triangles that glow, in rising order.
     pub glowing: Vec<u32>,
-    pub has_patterns: bool,
+    pub is_textured: bool,
 }
 
 impl Coat {

@@ -6,7 +6,7 @@ mod meshes;
 
 use rayshoal_geometry::lanes::{Hits, Rays, Surfaces};
 use rayshoal_geometry::{Candidate, World};
-use rayshoal_materials::{Palette, Spot};
+use rayshoal_materials::{MaterialContext, MaterialTable};
 use rayshoal_math::lanes::{Baseline, Float, Mask, Simd, Table, UInt, Vector};
 use rayshoal_math::{Vec3, lanewise};
 
@@ -27,7 +27,7 @@ lanewise! {
         /// How far along `normal` a ray must start, to be clear of the surface.
         pub clearance: Float<S>,
         /// The material there.
-        pub spot: Spot<S>,
+        pub spot: MaterialContext<S>,
     }
 
     /// What is known of an instance without looking at its triangles.
@@ -45,14 +45,14 @@ pub struct Objects {
     /// For ray queries.
     pub world: World,
     /// The materials.
-    pub palette: Palette,
+    pub palette: MaterialTable,
     /// By instance.
     rows: Table<Row<Baseline>>,
     /// For each instance, its place in the description; for the loose triangles, each one's.
     origins: Vec<u32>,
     loose_origins: Vec<u32>,
     details: Vec<Detail>,
-    has_holes: bool,
+    has_cutouts: bool,
 }
 
 impl Objects {
@@ -72,7 +72,7 @@ impl Objects {
     ) -> (Point<S>, UInt<S>) {
         let row = self.rows.rows(instance);
         let &Surfaces { position, normal, clearance, triangle, barycentrics } = surfaces;
-        let spot = Spot { material: row.material, uv: barycentrics };
+        let spot = MaterialContext { material: row.material, uv: barycentrics };
         let mut point = Point { position, normal, shading_normal: normal, clearance, spot };
         let mut rank = triangle;
         let detailed = live & !row.detail.eq(NONE);
@@ -102,7 +102,7 @@ impl Objects {
                     let material = detail.material(id).unwrap_or(point.spot.material[lane]);
                     let mut normal =
                         detail.smooth_normal(id, weights).unwrap_or(point.normal.lane(lane));
-                    if detail.has_patterns {
+                    if detail.is_textured {
                         let uv = detail.uv(id, weights, position);
                         if let Some(relief) = &self.palette.materials()[material as usize].relief {
                             normal = tilt(normal, detail.tangents(id, position), relief.normal(uv));
@@ -124,8 +124,8 @@ impl Objects {
 
     /// Whether any material lets rays pass straight through, so that queries need [`Self::stops`].
     #[inline(always)]
-    pub fn has_holes(&self) -> bool {
-        self.has_holes
+    pub fn has_cutouts(&self) -> bool {
+        self.has_cutouts
     }
 
     /// Whether a surface stops one of `rays`. Where it is partly opaque, a hash of the ray decides.
@@ -133,7 +133,7 @@ impl Objects {
         let instance = candidate.instance.index() as u32;
         let (material, detail) = self.material_of(instance, candidate.triangle);
         let material = &self.palette.materials()[material as usize];
-        if !material.has_holes() {
+        if !material.has_cutouts() {
             return true;
         }
         let (rays, lane) = (&rays[candidate.ray / S::LANES], candidate.ray % S::LANES);

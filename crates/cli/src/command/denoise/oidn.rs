@@ -8,7 +8,7 @@ use std::ptr;
 
 use anyhow::{Result, bail, ensure};
 use libloading::Library;
-use rayshoal::film::{Image, Layers};
+use rayshoal::film::{Aovs, Image};
 
 const DEVICE_TYPE_CPU: c_int = 1;
 const FORMAT_FLOAT3: c_int = 3;
@@ -81,11 +81,7 @@ impl Denoiser {
     }
 
     /// Denoises the colour, and leaves alpha as it is.
-    pub fn denoise(
-        &self,
-        mut image: Image,
-        Layers { albedo, normal, .. }: &Layers,
-    ) -> Result<Image> {
+    pub fn denoise(&self, mut image: Image, Aovs { albedo, normal, .. }: &Aovs) -> Result<Image> {
         let (width, height) = (image.width as usize, image.height as usize);
         let is_whole = |image: &Image| image.pixels.len() == width * height;
         ensure!([&image, albedo, normal].into_iter().all(is_whole), "the layers' sizes differ");

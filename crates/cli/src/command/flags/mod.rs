@@ -7,9 +7,9 @@ mod values;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
-use rayshoal::scene::read::Up;
+use rayshoal::formats::Up;
 pub use render::{CheckpointFlags, RenderFlags};
-pub use scene::{CameraFlags, IntegratorFlags, IntegratorName, LookFlags, SceneFlags};
+pub use scene::{CameraFlags, IntegratorFlags, IntegratorName, SceneFlags, ViewTransformFlags};
 pub use values::SkyChoice;
 
 const EXAMPLES: &str = "\
@@ -98,7 +98,7 @@ pub struct MergeFlags {
     #[arg(short, long)]
     pub quiet: bool,
     #[command(flatten)]
-    pub look: LookFlags,
+    pub look: ViewTransformFlags,
 }
 
 #[derive(Debug, Args)]

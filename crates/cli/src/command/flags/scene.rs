@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use rayshoal::film::{Gamma, ToneMap};
+use rayshoal::formats::Up;
 use rayshoal::math::{Color, DVec3};
 use rayshoal::scene::description::Sampler;
-use rayshoal::scene::read::Up;
 
 use super::values::{self, SkyChoice};
 
@@ -42,7 +42,7 @@ pub struct SceneFlags {
     #[command(flatten)]
     pub integrator: IntegratorFlags,
     #[command(flatten)]
-    pub look: LookFlags,
+    pub look: ViewTransformFlags,
 }
 
 #[derive(Debug, Args)]
@@ -110,7 +110,7 @@ pub enum IntegratorName {
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Look of a PNG")]
-pub struct LookFlags {
+pub struct ViewTransformFlags {
     /// Each stop doubles the light
     #[arg(long, value_name = "STOPS", value_parser = values::stops, allow_negative_numbers = true)]
     pub exposure: Option<f32>,

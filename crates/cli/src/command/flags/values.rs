@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use rayshoal::film::{ToneMap, check_size};
+use rayshoal::formats::Up;
 use rayshoal::math::{Color, DVec3};
 use rayshoal::scene::description::{MAX_SAMPLES, Sampler};
-use rayshoal::scene::read::Up;
 
 type Parsed<T> = Result<T, &'static str>;
 

@@ -1,11 +1,11 @@
 //! What flags do to a scene.
 
 use anyhow::{Result, ensure};
-use rayshoal::film::Look;
+use rayshoal::film::ViewTransform;
 use rayshoal::math::{DVec3, Transform};
 use rayshoal::scene::description::{Camera, Description, ImageSettings, Integrator, Roulette};
 
-use crate::flags::{CameraFlags, IntegratorFlags, IntegratorName, LookFlags, SceneFlags};
+use crate::flags::{CameraFlags, IntegratorFlags, IntegratorName, SceneFlags, ViewTransformFlags};
 
 fn replace<T>(value: &mut T, flag: Option<T>) {
     if let Some(flag) = flag {
@@ -20,8 +20,8 @@ impl SceneFlags {
         self.camera.change(&mut scene.camera);
         self.integrator.change(&mut scene.integrator)?;
         let image = &mut scene.image;
-        if scene.integrator.paints_data() {
-            image.look = Look::RAW;
+        if scene.integrator.renders_data() {
+            image.look = ViewTransform::RAW;
         }
         // The one sample that serves the others would leave a path tracer all noise.
         if is_path(scene.integrator) && !was_path {
@@ -102,8 +102,8 @@ impl IntegratorFlags {
     }
 }
 
-impl LookFlags {
-    pub fn change(&self, look: &mut Look) {
+impl ViewTransformFlags {
+    pub fn change(&self, look: &mut ViewTransform) {
         replace(&mut look.exposure, self.exposure);
         replace(&mut look.tonemap, self.tonemap);
         replace(&mut look.gamma, self.gamma);

@@ -2,32 +2,15 @@
 //!
 //! Checkpoints store this text, so a change to its wording makes them all foreign.
 
-use std::io::{self, Read};
-use std::path::Path;
-
-use anyhow::Result;
-use rayshoal::film::{FileError, Fingerprint, open_regular_file};
+use rayshoal::film::Fingerprint;
+use rayshoal::formats::Loaded;
 use rayshoal::math::{Color, DVec3};
 use rayshoal::scene::description::{Camera, Integrator, Roulette};
-use xxhash_rust::xxh3::Xxh3;
 
-use super::{Input, example};
 use crate::flags::{SceneFlags, SkyChoice};
 
-/// No folder goes into it, so a render can move to another one, or to another machine.
-pub fn fingerprint(flags: &SceneFlags, input: &Input, seed: u64) -> Result<Fingerprint> {
-    const SCENE: &str = "the scene file's contents";
-    let scene = &input.description;
-    let mut facts = Fingerprint::default();
-    if flags.example {
-        facts.add(SCENE, hash(example()?.as_bytes())?);
-    }
-    for file in &input.files {
-        let name = Path::new(file.file_name().unwrap_or_default()).display();
-        let name = if file == flags.path() { SCENE.into() } else { format!("{name}'s contents") };
-        let hash = open_regular_file(file).and_then(hash);
-        facts.add(&name, hash.map_err(|cause| FileError::reading(file, cause))?);
-    }
+pub fn fingerprint(flags: &SceneFlags, input: &Loaded, seed: u64) -> Fingerprint {
+    let (scene, mut facts) = (&input.description, input.fingerprint());
     facts.add("seed", seed);
     facts.add("camera", describe_camera(&scene.camera));
     facts.add("integrator", describe_integrator(&scene.integrator));
@@ -51,13 +34,7 @@ pub fn fingerprint(flags: &SceneFlags, input: &Input, seed: u64) -> Result<Finge
     if flags.right_handed {
         facts.add("--right-handed", "on");
     }
-    Ok(facts)
-}
-
-fn hash(contents: impl Read) -> io::Result<String> {
-    let mut hasher = Xxh3::new();
-    io::copy(&mut io::BufReader::with_capacity(1 << 16, contents), &mut hasher)?;
-    Ok(format!("{:016x}", hasher.digest()))
+    facts
 }
 
 /// In the words of the flags that would set it.

@@ -3,22 +3,15 @@
 mod changes;
 mod fingerprint;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 pub use fingerprint::{describe_camera, describe_integrator, fingerprint};
-use rayshoal::scene::description::{Description, Light, Sky};
-use rayshoal::scene::read::{self, Loaded, Options, Up};
+use rayshoal::formats::{self, Format, Loaded, MeshFormat, Options, Up};
+use rayshoal::scene::description::{Light, Sky};
 
 use crate::flags::{SceneFlags, SkyChoice};
 use crate::messages;
-
-/// A scene as the flags have changed it.
-pub struct Input {
-    pub description: Description,
-    /// Every file that went into it.
-    pub files: Vec<PathBuf>,
-}
 
 impl SceneFlags {
     /// The scene's file, or the name that stands for the built-in one.
@@ -27,27 +20,23 @@ impl SceneFlags {
     }
 
     /// Reads the scene, and prints its warnings.
-    pub fn load(&self) -> Result<Input> {
-        let Loaded { mut description, warnings, mut files } = self.read()?;
-        let was_dark = description.is_dark();
-        self.change(&mut description)?;
-        if let Some(choice) = &self.sky {
-            description.sky = match choice {
-                SkyChoice::Color(color) => Sky::Color(*color),
-                SkyChoice::Map(file) => {
-                    files.push(file.clone());
-                    read::load_sky(file)?
-                }
-            };
-            // The sun over a bare model belongs to the studio's sky, which has just been replaced.
-            if has_extension(self.path(), "obj") {
-                description.lights.retain(|light| !matches!(light, Light::Sun { .. }));
-            }
+    pub fn load(&self) -> Result<Loaded> {
+        let mut loaded = self.read()?;
+        let was_dark = loaded.description.is_dark();
+        self.change(&mut loaded.description)?;
+        match &self.sky {
+            Some(SkyChoice::Color(color)) => loaded.description.sky = Sky::Color(*color),
+            Some(SkyChoice::Map(file)) => loaded.load_sky(file)?,
+            None => {}
         }
-        description.check().context("with these flags")?;
+        // The sun over a bare model belongs to the studio's sky, which has just been replaced.
+        if self.sky.is_some() && self.is_bare_model() {
+            loaded.description.lights.retain(|light| !matches!(light, Light::Sun { .. }));
+        }
+        loaded.description.check().context("with these flags")?;
 
-        warnings.iter().for_each(messages::warning);
-        match (was_dark, description.is_dark()) {
+        loaded.warnings.iter().for_each(messages::warning);
+        match (was_dark, loaded.description.is_dark()) {
             (true, true) => messages::warning(format_args!(
                 "{} has no light, so it renders black: \
                  add a `sky`, some `lights` or an `Emissive` object",
@@ -56,31 +45,32 @@ impl SceneFlags {
             (false, true) => messages::warning("with these flags the scene has no light"),
             (_, false) => {}
         }
-        Ok(Input { description, files })
+        Ok(loaded)
+    }
+
+    fn is_bare_model(&self) -> bool {
+        MeshFormat::of(self.path()).is_ok()
     }
 
     fn read(&self) -> Result<Loaded> {
         let path = self.path();
-        ensure!(self.up.is_none() || has_extension(path, "obj"), "--up is for an .obj model");
-        ensure!(
-            !self.right_handed || has_extension(path, "pov"),
-            "--right-handed is for a .pov file"
-        );
+        ensure!(self.up.is_none() || self.is_bare_model(), "--up is for a bare model");
+        let is_pov = matches!(Format::of(path), Ok(Format::Pov));
+        ensure!(!self.right_handed || is_pov, "--right-handed is for a .pov file");
         if self.example {
-            return Ok(read::parse_ron(&example()?, path)?);
+            return Ok(formats::parse_ron(&example()?, path)?);
         }
-        let options = Options {
-            up: self.up.unwrap_or_default(),
-            size: self.size,
-            right_handed: self.right_handed,
-        };
-        Ok(read::load_with(path, options)?)
+        let mut options = Options::default();
+        options.up = self.up.unwrap_or_default();
+        options.size = self.size;
+        options.right_handed = self.right_handed;
+        Ok(formats::load_with(path, options)?)
     }
 }
 
 /// The built-in scene is the one that `rayshoal new` writes.
 fn example() -> Result<String> {
-    Ok(read::starter_scene("".as_ref(), None, Up::Y)?)
+    Ok(formats::starter_scene("".as_ref(), None, Up::Y)?)
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {

@@ -43,23 +43,20 @@ impl Job {
         );
         input.description.image.samples = total;
 
-        let (scene, fingerprint) = rayon::join(
-            || Scene::new(&input.description),
-            || fingerprint(&flags.scene, &input, flags.seed),
-        );
-        let scene = scene.with_context(|| flags.scene.path().display().to_string())?;
+        let scene = Scene::new(&input.description)
+            .with_context(|| flags.scene.path().display().to_string())?;
         let record = Record {
             size: [scene.image.width, scene.image.height],
             alpha: scene.image.transparent,
             look: scene.image.look,
-            fingerprint: fingerprint?,
+            fingerprint: fingerprint(&flags.scene, &input, flags.seed),
             part,
             samples: asked,
             finished: false,
         };
         Ok(Self {
             scene,
-            files: input.files,
+            files: input.files.into_iter().map(|file| file.path).collect(),
             record,
             samples: part.of(total),
             seed: flags.seed,

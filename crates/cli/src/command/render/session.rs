@@ -35,7 +35,7 @@ impl<'a> Session<'a> {
         let flags = plan.flags;
         // First, so that a render that is stopped has them too.
         if flags.layers || flags.denoise {
-            render.layers = layers::paint(job, &plan.stop);
+            render.aovs = layers::paint(job, &plan.stop);
         }
         plan.stop.hold_signals();
         let paths = u64::from(job.pixels()) * u64::from(job.goal());
@@ -97,7 +97,7 @@ impl<'a> Session<'a> {
         }
         // Denoising is slow, so the raw picture is safe first and a signal need not wait for it.
         stop.release_signals();
-        if let (Some(denoiser), Some(layers)) = (denoiser, &self.render.layers)
+        if let (Some(denoiser), Some(layers)) = (denoiser, &self.render.aovs)
             && !stop.is_asked()
         {
             self.render.denoised = Some(denoiser.denoise(self.render.film.image(), layers)?);

@@ -2,17 +2,17 @@
 
 use std::ops::RangeInclusive;
 
-use rayshoal_materials::{Bitmap, Material, Paint, Relief, Substance, Texels, Texture};
+use rayshoal_materials::{Bitmap, ImageTexture, Material, Relief, Substance, Texels, Texture};
 
 use super::{At, Checked, MAX_RADIANCE, color, finite, require, within};
 
-pub(crate) const IORS: RangeInclusive<f32> = 0.01..=100.0;
-pub(crate) const MAX_RELIEF: f32 = 1e6;
+pub const IORS: RangeInclusive<f32> = 0.01..=100.0;
+pub const MAX_RELIEF: f32 = 1e6;
 const EXPONENTS: RangeInclusive<f32> = 0.0..=1e12;
 /// The classic tracers overdrive the terms that do not recurse.
 const MAX_PHONG_WEIGHT: f32 = 16.0;
 
-pub(crate) fn material(material: &Material) -> Checked {
+pub fn material(material: &Material) -> Checked {
     substance(&material.substance)?;
     share(&material.opacity).at("opacity")?;
     let (field, map, strength) = match &material.relief {
@@ -57,24 +57,24 @@ fn substance(substance: &Substance) -> Checked {
     }
 }
 
-fn share(value: &Paint) -> Checked {
+fn share(value: &Texture) -> Checked {
     paint(value, 1.0)
 }
 
-fn paint(paint: &Paint, most: f32) -> Checked {
+fn paint(paint: &Texture, most: f32) -> Checked {
     match paint {
-        Paint::Solid(solid) => color(*solid, most),
-        Paint::Checker { colors, scale } => {
+        Texture::Constant(solid) => color(*solid, most),
+        Texture::Checker { colors, scale } => {
             for (index, square) in colors.iter().enumerate() {
                 color(*square, most).at(index).at("colors")?;
             }
             finite((*scale).into()).at("scale")
         }
-        Paint::Texture(map) => texture(map, most),
+        Texture::Image(map) => texture(map, most),
     }
 }
 
-fn texture(texture: &Texture, most: f32) -> Checked {
+fn texture(texture: &ImageTexture, most: f32) -> Checked {
     let pair = |values: [f32; 2]| values.map(f64::from).into_iter().try_for_each(finite);
     bitmap(&texture.bitmap).at("file")?;
     color(texture.factor, most).at("factor")?;

@@ -10,10 +10,10 @@ mod settings;
 use std::fmt::{self, Display, LowerExp};
 use std::ops::RangeInclusive;
 
-pub(crate) use material::{IORS, MAX_RELIEF, material};
-pub(crate) use object::transform;
+pub use material::{IORS, MAX_RELIEF, material};
+pub use object::transform;
 use rayshoal_math::{Color, DVec3};
-pub(crate) use settings::{camera, light, sky};
+pub use settings::{camera, light, sky};
 
 use super::Description;
 
@@ -34,18 +34,18 @@ const LENGTHS: RangeInclusive<f64> = 1.0 / MAX_COORDINATE..=MAX_COORDINATE;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Flaw {
     /// From the scene down to the value, with the names of the scene format.
-    pub(crate) place: Vec<Step>,
-    pub(crate) problem: String,
+    pub place: Vec<Step>,
+    pub problem: String,
 }
 
 /// From a value to one of its parts.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Step {
+pub enum Step {
     Name(String),
     Index(usize),
 }
 
-pub(crate) type Checked<T = ()> = Result<T, Flaw>;
+pub type Checked<T = ()> = Result<T, Flaw>;
 
 impl Description {
     /// Finds the first value that cannot be rendered. What a reader returns has passed already.
@@ -62,7 +62,7 @@ impl Description {
 }
 
 impl Flaw {
-    pub(crate) fn new(problem: impl ToString) -> Self {
+    pub fn new(problem: impl ToString) -> Self {
         Self { place: Vec::new(), problem: problem.to_string() }
     }
 }
@@ -95,7 +95,7 @@ impl From<usize> for Step {
 }
 
 /// Records the way to a flaw as it is handed up.
-pub(crate) trait At {
+pub trait At {
     /// Says that the flaw, if any, is within this part.
     fn at(self, step: impl Into<Step>) -> Self;
 }
@@ -109,7 +109,7 @@ impl<T> At for Checked<T> {
     }
 }
 
-pub(crate) fn require(holds: bool, problem: &str) -> Checked {
+pub fn require(holds: bool, problem: &str) -> Checked {
     if holds { Ok(()) } else { Err(Flaw::new(problem)) }
 }
 
@@ -129,7 +129,7 @@ fn color(color: Color, most: f32) -> Checked {
     <[f32; 3]>::from(color).into_iter().try_for_each(|channel| within(channel, 0.0..=most))
 }
 
-pub(crate) fn finite(value: f64) -> Checked {
+pub fn finite(value: f64) -> Checked {
     within(value, -MAX_COORDINATE..=MAX_COORDINATE)
 }
 
@@ -137,7 +137,7 @@ fn point(point: DVec3) -> Checked {
     [point.x, point.y, point.z].into_iter().try_for_each(finite)
 }
 
-pub(crate) fn direction(vector: DVec3) -> Checked {
+pub fn direction(vector: DVec3) -> Checked {
     point(vector)?;
     require(vector.mag() >= *LENGTHS.start(), "must not be zero, as it gives a direction")
 }

@@ -65,7 +65,7 @@ fn fits_a_mesh(position: [f32; 3]) -> bool {
     position.iter().all(|coordinate| coordinate.abs() <= Mesh::MAX_COORDINATE)
 }
 
-pub(crate) fn transform(transform: &Transform) -> Checked {
+pub fn transform(transform: &Transform) -> Checked {
     let axes = transform.linear.cols;
     axes.into_iter().chain([transform.translation]).try_for_each(point)?;
     let upright_volume: f64 = axes.iter().map(DVec3::mag).product();

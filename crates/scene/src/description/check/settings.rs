@@ -7,7 +7,7 @@ use super::{
 };
 use crate::description::{Camera, ImageSettings, Integrator, Light, Roulette, Sky};
 
-pub(crate) fn camera(camera: &Camera) -> Checked {
+pub fn camera(camera: &Camera) -> Checked {
     point(camera.eye).at("eye")?;
     point(camera.look_at).at("look_at")?;
     let view = camera.look_at - camera.eye;
@@ -55,7 +55,7 @@ pub(super) fn integrator(integrator: &Integrator) -> Checked {
     }
 }
 
-pub(crate) fn sky(sky: &Sky) -> Checked {
+pub fn sky(sky: &Sky) -> Checked {
     match sky {
         Sky::Color(radiance) => color(*radiance, MAX_RADIANCE),
         Sky::Gradient { horizon, zenith } => {
@@ -70,7 +70,7 @@ pub(crate) fn sky(sky: &Sky) -> Checked {
     }
 }
 
-pub(crate) fn light(light: &Light) -> Checked {
+pub fn light(light: &Light) -> Checked {
     match *light {
         Light::Point { position, intensity, .. } => {
             point(position).at("position")?;

@@ -1,0 +1,138 @@
+//! A scene around a bare model: a camera that frames it, and light if it has none.
+
+mod room;
+mod starter;
+
+use std::path::Path;
+
+use rayshoal_film::{FileError, ToneMap};
+use rayshoal_math::{Color, DVec3, Transform};
+use room::Room;
+pub use starter::starter_scene;
+
+use crate::assets::Assets;
+use crate::error::Error;
+use crate::mesh::MeshFormat;
+use crate::needs::Needs;
+use crate::proxy::{self, Proxy};
+use rayshoal_scene::description::{
+    Camera, Description, Light, MAX_RADIANCE, Model, Object, Shape, Sky,
+};
+
+/// The vertical field of view from outside a model, and from within one.
+const OUTSIDE_FOV: f64 = 35.0;
+const INSIDE_FOV: f64 = 60.0;
+
+/// An object is seen from the front, a little to the right and above.
+const THREE_QUARTERS: DVec3 = DVec3::new(0.55, 0.4, 1.0);
+/// The share of the view that an object takes up.
+const OBJECT_FILL: f64 = 0.88;
+
+/// The axis of a model that points up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Up {
+    /// Seldom met.
+    X,
+    /// As most exporters write.
+    #[default]
+    Y,
+    /// As CAD programs and scanners write.
+    Z,
+}
+
+impl Up {
+    /// The axis and the degrees of the turn that takes this axis to +y.
+    fn turn(self) -> Option<([f64; 3], f64)> {
+        match self {
+            Self::X => Some(([0.0, 0.0, 1.0], 90.0)),
+            Self::Y => None,
+            Self::Z => Some(([1.0, 0.0, 0.0], -90.0)),
+        }
+    }
+}
+
+pub(crate) fn read(
+    path: &Path,
+    up: Up,
+    size: Option<[u32; 2]>,
+    assets: &Assets,
+) -> Result<Description, Error> {
+    let needs = Needs { normals: true, uvs: false, materials: true };
+    let model = MeshFormat::of(path)?.read(path, needs, assets)?;
+    let transform =
+        up.turn().map_or(Transform::IDENTITY, |(axis, degrees)| Transform::rotate(axis, degrees));
+    let scene = stage(&model, &Transform::translate(model.origin).then(transform), size)
+        .with(Object { shape: Shape::mesh(model), material: None, transform });
+    scene
+        .check()
+        .map_err(|flaw| FileError::reading(path, format!("it cannot be framed: {flaw}")))?;
+    Ok(scene)
+}
+
+/// All of the scene but the model itself.
+fn stage(model: &Model, placed: &Transform, size: Option<[u32; 2]>) -> Description {
+    let proxy = Proxy::new(model, placed);
+    let lit = model.materials.iter().any(|(_, material)| material.is_emissive());
+    let mut scene = Description::default();
+    scene.image.look.tonemap = ToneMap::Filmic;
+    let room = Room::find(&proxy, lit);
+    let open_side = room.as_ref().and_then(Room::open_side);
+    let image = &mut scene.image;
+    if let Some([width, height]) = size {
+        image.width = width;
+        image.height = height;
+    } else if let Some(side) = open_side {
+        image.width = (f64::from(image.height) * opening_aspect(&proxy, side)).round() as u32;
+    }
+    let aspect = f64::from(image.width) / f64::from(image.height);
+    let from = |side, fill| fit(proxy::points(model, placed), &proxy, side, aspect, fill);
+    scene.camera = match (open_side, &room) {
+        (Some(side), _) => from(side, 1.0),
+        (None, Some(room)) => room.view_from_within(INSIDE_FOV),
+        (None, None) => from(THREE_QUARTERS.normalized(), OBJECT_FILL),
+    };
+    if !lit {
+        light_studio(&mut scene, room.as_ref());
+    }
+    scene
+}
+
+/// The width over the height of a room's open `side`, within what makes a handy picture.
+fn opening_aspect(proxy: &Proxy, side: DVec3) -> f64 {
+    let width = side.cross(DVec3::unit_y()).dot(proxy.size()).abs();
+    (width / proxy.size().y).clamp(0.75, 2.0)
+}
+
+/// Looks at the model's middle from `side`, so near that it takes up the share `fill` of the view.
+fn fit(
+    points: impl Iterator<Item = DVec3>,
+    proxy: &Proxy,
+    side: DVec3,
+    aspect: f64,
+    fill: f64,
+) -> Camera {
+    let right = DVec3::unit_y().cross(side).normalized();
+    let (up, middle) = (side.cross(right), proxy.across([0.5; 3]));
+    let slope = fill * (OUTSIDE_FOV / 2.0).to_radians().tan();
+    let distance_to_see = |offset: DVec3| {
+        offset.dot(side) + (offset.dot(right).abs() / aspect).max(offset.dot(up).abs()) / slope
+    };
+    let distance = points.map(|point| distance_to_see(point - middle)).fold(0.0, f64::max);
+    // A model that is one point has no size to go by.
+    let distance = if distance > 0.0 { distance } else { 1.0 };
+    Camera::new(middle + side * distance, middle, OUTSIDE_FOV)
+}
+
+/// A grey sky and a soft key light over the camera's left shoulder. Little of that may reach into
+/// a room, so a room gets a lamp too.
+fn light_studio(scene: &mut Description, room: Option<&Room>) {
+    let view = (scene.camera.look_at - scene.camera.eye).normalized();
+    let direction = 0.6 * view + 0.7 * view.cross(DVec3::unit_y()) - DVec3::unit_y();
+    scene.sky = Sky::Gradient { horizon: Color::grey(0.1), zenith: Color::grey(0.9) };
+    scene.lights.push(Light::Sun { direction, irradiance: Color::grey(2.5), degrees: 20.0 });
+    if let Some(room) = room {
+        let intensity = (room.radius.powi(2) as f32).min(MAX_RADIANCE);
+        scene.lights.push(Light::point(room.middle(), intensity));
+    }
+}
