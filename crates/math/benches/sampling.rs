@@ -20,7 +20,7 @@ impl Kernel for Bounce<'_> {
         for first in (0..PATHS).step_by(S::LANES) {
             let path = UInt::<S>::lane_numbers() + first;
             let id = SampleId { pixel: path >> 8, sample: path & 255 };
-            let [u, [roulette, _], ..] = self.0.stage::<S>(1).draw(id);
+            let [u, [roulette, _], ..] = self.0.draw(id, 1.into());
             survivors.push(roulette.lt(0.7), &warp::cosine_hemisphere(u));
         }
         black_box(survivors);

@@ -9,11 +9,13 @@
 use std::ops::Range;
 
 use crate::lanes::{Float, Lanewise, Simd, UInt};
+use crate::sobol::{self, DIMENSIONS};
 use crate::warp::Square;
-use crate::{Random, lanewise, sobol};
+use crate::{Random, lanewise};
 
 /// A source of random numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Sampler {
     /// An Owen-scrambled Sobol sequence, which spreads a pixel's samples evenly.
     Sobol,
@@ -21,11 +23,9 @@ pub enum Sampler {
     Independent,
 }
 
-/// The numbers that one stage draws.
-pub(crate) const DIMENSIONS: usize = 8;
-
-/// Few paths get further than this, so later stages share one table.
-const KEPT_STAGES: usize = 48;
+/// Few paths get further than this. Later stages take turns with the second half of these tables,
+/// and flip other bits of them.
+const TABLES: u32 = 64;
 
 lanewise! {
     /// Which sample of which pixel a lane follows.
@@ -43,21 +43,24 @@ pub struct Sequence {
     sampler: Sampler,
     seed: u64,
     samples: Range<u32>,
-    /// Each with its number.
-    stages: Vec<(u32, Vec<u32>)>,
+    /// By stage, then by sample, then by dimension.
+    points: Vec<u32>,
+    /// How many stages that holds.
+    tables: u32,
 }
 
 impl Sequence {
     /// A sequence with no samples prepared.
     pub fn new(sampler: Sampler, seed: u64) -> Self {
         let seed = Random::new(seed).bits().into();
-        Self { sampler, seed, samples: 0..0, stages: vec![(0, Vec::new()); KEPT_STAGES + 1] }
+        Self { sampler, seed, samples: 0..0, points: Vec::new(), tables: 0 }
     }
 
     /// Chooses the samples that stages will serve. A few hundred fit the cache.
     pub fn prepare(&mut self, samples: Range<u32>) {
         if samples != self.samples {
-            self.stages.iter_mut().for_each(|(_, points)| points.clear());
+            self.points.clear();
+            self.tables = 0;
             self.samples = samples;
         }
     }
@@ -68,22 +71,44 @@ impl Sequence {
         (pixel.hash() ^ self.seed as u32).hash()
     }
 
-    /// The points of one stage.
+    /// Four pairs of numbers for each lane's `stage`, each strictly between 0 and 1.
+    ///
+    /// Earlier pairs and stages are spread better. Any `u32` is a stage, so a step that needs more
+    /// than eight numbers takes them from a second one, such as `stage + (1 << 24)`.
     #[inline(always)]
-    pub fn stage<S: Simd>(&mut self, number: u32) -> Stage<'_> {
-        let slot = KEPT_STAGES.min(number as usize);
-        if self.stages[slot].0 != number || self.stages[slot].1.is_empty() {
-            self.fill::<S::Eight>(slot, number);
+    pub fn draw<S: Simd>(&mut self, id: SampleId<S>, stage: UInt<S>) -> [Square<S>; 4] {
+        const SPREAD: [u32; DIMENSIONS] = [
+            0x9e37_79b1,
+            0x85eb_ca6b,
+            0xc2b2_ae35,
+            0x27d4_eb2f,
+            0x1656_67b1,
+            0xd3a2_646d,
+            0xfd70_46c5,
+            0xb55a_4f09,
+        ];
+        let table = stage.min((stage & (TABLES / 2 - 1)) | (TABLES / 2));
+        while !table.lt(self.tables).all() {
+            self.add_table::<S::Eight>();
         }
-        Stage { points: &self.stages[slot].1, salt: number.wrapping_mul(0x9e37_79b9) }
+        let row = table * self.samples.len() as u32 + id.sample;
+        let point: [UInt<S>; DIMENSIONS] = Lanewise::gather(&self.points, row << 3);
+        let key = (id.pixel + stage * 0x9e37_79b9).hash();
+        let mut pairs = [[Float::zero(); 2]; 4];
+        for dimension in 0..DIMENSIONS {
+            let flips = key * SPREAD[dimension];
+            pairs[dimension / 2][dimension % 2] = (point[dimension] ^ flips).to_unit();
+        }
+        pairs
     }
 
+    #[cold]
     #[inline(never)]
-    fn fill<E: Simd>(&mut self, slot: usize, stage: u32) {
-        let (number, points) = &mut self.stages[slot];
-        *number = stage;
-        points.resize(self.samples.len() * DIMENSIONS, 0);
-        let rows = points.chunks_exact_mut(DIMENSIONS).zip(self.samples.clone());
+    fn add_table<E: Simd>(&mut self) {
+        let (stage, start) = (self.tables, self.points.len());
+        self.tables += 1;
+        self.points.resize(start + self.samples.len() * DIMENSIONS, 0);
+        let rows = self.points[start..].chunks_exact_mut(DIMENSIONS).zip(self.samples.clone());
         let mut random = Random::new(self.seed << 32 | u64::from(stage));
         let keys = [(); DIMENSIONS + 1].map(|()| random.bits());
         match self.sampler {
@@ -97,37 +122,5 @@ impl Sequence {
                 || sobol::fill::<E>(rows, stage, keys[DIMENSIONS], UInt::load(&keys)),
             ),
         }
-    }
-}
-
-/// The points of one stage of a [`Sequence`].
-#[derive(Clone, Copy, Debug)]
-pub struct Stage<'a> {
-    points: &'a [u32],
-    salt: u32,
-}
-
-impl Stage<'_> {
-    /// Four pairs of numbers, each strictly between 0 and 1. Earlier pairs are spread better.
-    #[inline(always)]
-    pub fn draw<S: Simd>(&self, id: SampleId<S>) -> [Square<S>; 4] {
-        const SPREAD: [u32; DIMENSIONS] = [
-            0x9e37_79b1,
-            0x85eb_ca6b,
-            0xc2b2_ae35,
-            0x27d4_eb2f,
-            0x1656_67b1,
-            0xd3a2_646d,
-            0xfd70_46c5,
-            0xb55a_4f09,
-        ];
-        let point: [UInt<S>; DIMENSIONS] = Lanewise::gather(self.points, id.sample << 3);
-        let key = (id.pixel + self.salt).hash();
-        let mut pairs = [[Float::zero(); 2]; 4];
-        for dimension in 0..DIMENSIONS {
-            let flips = key * SPREAD[dimension];
-            pairs[dimension / 2][dimension % 2] = (point[dimension] ^ flips).to_unit();
-        }
-        pairs
     }
 }

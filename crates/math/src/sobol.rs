@@ -1,7 +1,9 @@
 //! Sobol's sequence, with Owen's scrambling.
 
 use crate::lanes::{Simd, UInt};
-use crate::sequence::DIMENSIONS;
+
+/// The numbers that one stage draws.
+pub(crate) const DIMENSIONS: usize = 8;
 
 /// For each dimension after the first, a primitive polynomial and the first direction numbers, from
 /// Joe and Kuo, "Constructing Sobol Sequences with Better Two-Dimensional Projections" (2008).

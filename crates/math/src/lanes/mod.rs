@@ -5,6 +5,7 @@
 //! and is still right but many times slower.
 
 mod elementary;
+mod flag;
 mod float;
 mod level;
 mod mask;
@@ -12,8 +13,10 @@ mod queue;
 mod table;
 mod triple;
 mod uint;
+mod union_table;
 mod words;
 
+pub use flag::Flag;
 pub use float::Float;
 pub use level::{Baseline, Kernel, Simd, SimdLevel};
 pub use mask::{Lanes, Mask};
@@ -21,4 +24,5 @@ pub use queue::Queue;
 pub use table::Table;
 pub use triple::{Frame, Matrix, Rgb, Vector};
 pub use uint::UInt;
+pub use union_table::UnionTable;
 pub use words::{Lanewise, prefetch};

@@ -168,19 +168,32 @@ unsafe impl<S: Simd, T: Lanewise<S>, const N: usize> Lanewise<S> for [T; N] {
 ///     }
 /// }
 /// ```
+///
+/// It takes doc comments and `#[allow]`, and no attribute that could add padding:
+///
+/// ```compile_fail
+/// rayshoal_math::lanewise! {
+///     #[repr(align(256))]
+///     struct Padded<S> {
+///         radius: rayshoal_math::lanes::Float<S>,
+///     }
+/// }
+/// ```
 #[macro_export]
 macro_rules! lanewise {
     ($(
-        $(#[$meta:meta])*
+        $(#[doc = $doc:literal])*
+        $(#[allow($($lint:path),*)])?
         $vis:vis struct $name:ident<$s:ident> {
-            $($(#[$field_meta:meta])* $field_vis:vis $field:ident: $type:ty,)*
+            $($(#[doc = $field_doc:literal])* $field_vis:vis $field:ident: $type:ty,)*
         }
     )*) => {$(
-        $(#[$meta])*
+        $(#[doc = $doc])*
+        $(#[allow($($lint),*)])?
         #[derive(Clone, Copy, Debug)]
         #[repr(C)]
         $vis struct $name<$s: $crate::lanes::Simd> {
-            $($(#[$field_meta])* $field_vis $field: $type,)*
+            $($(#[doc = $field_doc])* $field_vis $field: $type,)*
         }
 
         #[allow(unsafe_code)]

@@ -11,6 +11,7 @@ test_every_level!(
     the_pixel_and_the_first_bounce_are_stratified_together,
     numbers_do_not_depend_on_the_range_or_the_level,
     any_two_dimensions_are_unrelated,
+    each_lane_may_be_at_its_own_stage,
 );
 
 type Point = [f32; 8];
@@ -29,7 +30,7 @@ fn points<S: Simd>(
         let pixel = UInt::<S>::from_fn(|lane| pixels.start + ((first + lane) / count) as u32);
         let sample = UInt::from_fn(|lane| ((first + lane) % count) as u32);
         let id = SampleId { pixel: sequence.pixel_key(pixel), sample };
-        let pairs = sequence.stage::<S>(stage).draw(id);
+        let pairs = sequence.draw(id, stage.into());
         points.extend((0..S::LANES).map(|lane| std::array::from_fn(|i| pairs[i / 2][i % 2][lane])));
     }
     assert!(points.as_flattened().iter().all(|&number: &f32| 0.0 < number && number < 1.0));
@@ -95,4 +96,17 @@ fn any_two_dimensions_are_unrelated<S: Simd>() {
             }
         }
     }
+}
+
+fn each_lane_may_be_at_its_own_stage<S: Simd>() {
+    let mut sequence = Sequence::new(Sampler::Sobol, 5);
+    sequence.prepare(0..16);
+    let stages = UInt::<S>::from_fn(|lane| [70, 0, 38, 1 << 24][lane % 4] + lane as u32 / 4);
+    let id = SampleId { pixel: sequence.pixel_key(3.into()), sample: 7.into() };
+    let pairs = sequence.draw(id, stages);
+    for lane in 0..S::LANES {
+        let alone = points::<S>(Sampler::Sobol, stages[lane], 3..4, 0..16)[7];
+        assert_eq!(std::array::from_fn(|i| pairs[i / 2][i % 2][lane]), alone);
+    }
+    assert_ne!(pairs[0][0][0], pairs[0][0][2], "stages that share a table must differ");
 }
