@@ -1,15 +1,24 @@
 //! BSDFs, Fresnel terms and textures for rayshoal.
 //!
-//! A [`Material`] says what a surface is made of. A [`MaterialTable`] holds a scene's materials in the
-//! form that lanes look up, and turns them into the [`bsdf`]s that integrators call.
+//! A [`Material`] says what a surface is made of. A [`MaterialTable`] holds a scene's materials in
+//! the form that lanes look up, and makes the [`Bsdf`] of a hit. The formulas are in [`bxdf`].
 
-pub mod bsdf;
+mod bsdf;
+pub mod bxdf;
 pub mod fresnel;
+mod lobes;
 mod lookup;
 mod material;
+mod parameter;
+mod substance;
 mod table;
 mod texture;
+mod texture_table;
 
-pub use material::{Fresnel, Material, Phong, Principled, Relief, Substance};
-pub use table::{Kind, MaterialContext, MaterialTable, Traits};
+pub use bsdf::{Bsdf, BsdfSample, Incidence, TransportMode};
+pub use lobes::{LobeFlags, Lobes};
+pub use material::{Material, Relief};
+pub use parameter::{Fresnel, IORS, MAX_RADIANCE, Parameter, Value};
+pub use substance::{Glass, Phong, Principled, Substance};
+pub use table::{MaterialContext, MaterialInfo, MaterialTable};
 pub use texture::{Bitmap, Channel, ImageTexture, Texels, Texture};

@@ -1,4 +1,4 @@
-//! Reading paints, textures and reliefs at a point.
+//! Reading textures, normal maps and bump maps at a point.
 
 use std::sync::LazyLock;
 

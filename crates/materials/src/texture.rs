@@ -18,6 +18,12 @@ pub enum Texture {
     Image(ImageTexture),
 }
 
+impl Default for Texture {
+    fn default() -> Self {
+        Self::Constant(Color::BLACK)
+    }
+}
+
 impl<T: Into<Color>> From<T> for Texture {
     fn from(color: T) -> Self {
         Self::Constant(color.into())
@@ -26,6 +32,7 @@ impl<T: Into<Color>> From<T> for Texture {
 
 /// A picture laid on a surface. It repeats, and (0, 0) is its bottom left corner.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct ImageTexture {
     /// The picture.
     pub bitmap: Arc<Bitmap>,
@@ -39,8 +46,17 @@ pub struct ImageTexture {
     pub offset: [f32; 2],
 }
 
+impl ImageTexture {
+    /// The picture as it is, once across each unit of texture coordinate.
+    pub fn new(bitmap: impl Into<Arc<Bitmap>>, channel: Channel) -> Self {
+        let (scale, offset) = ([1.0; 2], [0.0; 2]);
+        Self { bitmap: bitmap.into(), channel, factor: Color::WHITE, scale, offset }
+    }
+}
+
 /// What a texture reads from its picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Channel {
     /// A colour: bytes are sRGB.
     Color,

@@ -1,9 +1,17 @@
-use rayshoal_math::lanes::{Float, Mask, Rgb, Simd, Vector};
+use rayshoal_math::lanes::{Baseline, Flag, Float, Mask, Rgb, Simd, Vector};
+use rayshoal_math::lanewise;
 use rayshoal_math::warp::Square;
 
+use super::contract::{Bxdf, Evaluation, Sample, WhittedBxdf, up};
 use super::ggx::Ggx;
-use super::{Bsdf, Evaluation, Sample, up};
 use crate::fresnel;
+use crate::lobes::{LobeFlags, Lobes};
+use crate::parameter::Fresnel;
+use crate::substance::Glass;
+use crate::texture_table::{TextureLookup, TextureRef, TextureTable};
+
+const GLOSSY: LobeFlags = LobeFlags::GLOSSY_REFLECTION.union(LobeFlags::GLOSSY_TRANSMISSION);
+pub(super) const LOBES: LobeFlags = GLOSSY.union(LobeFlags::DELTA);
 
 /// An interface that reflects `F` and refracts `1 - F`, polished or with GGX facets.
 ///
@@ -13,11 +21,10 @@ use crate::fresnel;
 /// reflected:  f = F D G / (4 cos_o cos_i)
 /// refracted:  f = tint (1 - F) D G |h.wo h.wi| / (|cos_o cos_i| (h.wi + h.wo / eta)^2)
 /// ```
-///
-/// Weights leave out the factor `1 / eta^2` by which radiance changes on crossing: the path
-/// tracer keeps that apart, so that it does not sway the roulette.
 #[derive(Clone, Copy, Debug)]
-pub struct Glass<S: Simd> {
+pub struct DielectricBxdf<S: Simd> {
+    wo: Vector<S>,
+    /// The far side's index over the near side's.
     eta: Float<S>,
     is_exact: Mask<S>,
     /// For one crossing.
@@ -25,15 +32,48 @@ pub struct Glass<S: Simd> {
     ggx: Ggx<S>,
 }
 
-impl<S: Simd> Glass<S> {
-    /// `eta` is the far side's index over the near side's, and `tint` is for two crossings.
+impl<S: Simd> Bxdf<S> for DielectricBxdf<S> {
     #[inline(always)]
-    pub fn new(eta: Float<S>, is_exact: Mask<S>, tint: Rgb<S>, roughness: Float<S>) -> Self {
-        let tint = Rgb::new(tint.r.sqrt(), tint.g.sqrt(), tint.b.sqrt());
-        // Between nearly equal indices facets bend nothing, and the halfway vector is lost in rounding.
-        Self { eta, is_exact, tint, ggx: Ggx::new((eta - 1.0).abs().gt(1e-3).or_zero(roughness)) }
+    fn lobes(&self) -> Lobes<S> {
+        self.ggx.is_rough.select(GLOSSY.into(), LobeFlags::DELTA.into())
     }
 
+    #[inline(always)]
+    fn eval(&self, wi: Vector<S>) -> Evaluation<S> {
+        let reflects = wi.z.gt(0.0);
+        let h = wi.mul_add(reflects.select(1.0.into(), self.eta), self.wo).normalized();
+        let h = h.flip_by(h.z);
+        let reflectance = self.reflectance(self.wo.dot(h));
+        let pdf = self.glossy_pdf([self.wo, wi], h, reflectance, self.eta);
+        // From the far side, the frame is upside down.
+        let reversed = [wi.flip_by(wi.z), self.wo.flip_by(wi.z)];
+        let reverse_pdf = self.glossy_pdf(reversed, h, reflectance, 1.0 / self.eta);
+        let value = reflects.select(Rgb::splat(1.0), self.tint) * (pdf * self.ggx.smith_g1(wi));
+        self.ggx.is_rough.or_zero(Evaluation { value, pdf, reverse_pdf })
+    }
+
+    #[inline(always)]
+    fn sample(&self, u_lobe: Float<S>, u: Square<S>) -> Sample<S> {
+        let h = self.facet(u);
+        let reflectance = self.reflectance(self.wo.dot(h));
+        self.leave(h, reflectance, u_lobe.lt(reflectance))
+    }
+}
+
+impl<S: Simd> WhittedBxdf<S> for DielectricBxdf<S> {
+    #[inline(always)]
+    fn branches(&self, u: Square<S>) -> [Sample<S>; 2] {
+        let h = self.facet(u);
+        let reflectance = self.reflectance(self.wo.dot(h));
+        let mut reflected = self.leave(h, reflectance, true.into());
+        let mut refracted = self.leave(h, reflectance, false.into());
+        reflected.weight *= reflectance;
+        refracted.weight *= 1.0 - reflectance;
+        [reflected, refracted]
+    }
+}
+
+impl<S: Simd> DielectricBxdf<S> {
     #[inline(always)]
     fn reflectance(&self, cos_theta: Float<S>) -> Float<S> {
         self.is_exact.select(
@@ -43,65 +83,87 @@ impl<S: Simd> Glass<S> {
     }
 
     #[inline(always)]
-    fn facet(&self, wo: Vector<S>, u: Square<S>) -> Vector<S> {
-        if self.ggx.is_rough.any() { self.ggx.visible_normal(wo, u) } else { up() }
+    fn facet(&self, u: Square<S>) -> Vector<S> {
+        if self.ggx.is_rough.any() { self.ggx.visible_normal(self.wo, u) } else { up() }
     }
 
-    /// The ray that the facet `h` reflects or refracts, weighed as if that had been certain.
+    /// The ray that the facet `h` reflects or refracts, if that is chosen by its `reflectance`.
     #[inline(always)]
-    fn leave(&self, wo: Vector<S>, h: Vector<S>, reflects: Mask<S>) -> Sample<S> {
-        let wi = reflects.select(wo.reflect(h), fresnel::refract(wo, h, self.eta));
-        let sharp = Sample::sharp(wi, reflects.select(Rgb::splat(1.0), self.tint));
+    fn leave(&self, h: Vector<S>, reflectance: Float<S>, reflects: Mask<S>) -> Sample<S> {
+        let wi = reflects.select(self.wo.reflect(h), fresnel::refract(self.wo, h, self.eta));
+        let delta = Sample {
+            wi,
+            weight: reflects.select(Rgb::splat(1.0), self.tint),
+            pdf: reflects.select(reflectance, 1.0 - reflectance),
+            lobe: reflects
+                .select(LobeFlags::DELTA_REFLECTION.into(), LobeFlags::DELTA_TRANSMISSION.into()),
+        };
         if !self.ggx.is_rough.any() {
-            return sharp;
+            return delta;
         }
-        // A facet can send a ray to the wrong side of the surface, where it is lost.
-        let unmasked = (reflects ^ wi.z.lt(0.0)).or_zero(self.ggx.unmasked(wi));
-        let rough = Sample { wi, weight: sharp.weight * unmasked, pdf: self.pdf(wo, wi, h) };
-        self.ggx.is_rough.select(rough, sharp)
+        let glossy = Sample {
+            wi,
+            // A facet can send a ray to the wrong side of the surface, where it is lost.
+            weight: delta.weight * (reflects ^ wi.z.lt(0.0)).or_zero(self.ggx.smith_g1(wi)),
+            pdf: self.glossy_pdf([self.wo, wi], h, reflectance, self.eta),
+            lobe: reflects
+                .select(LobeFlags::GLOSSY_REFLECTION.into(), LobeFlags::GLOSSY_TRANSMISSION.into()),
+        };
+        self.ggx.is_rough.select(glossy, delta)
     }
 
+    /// The density of `wi` given `wo`, by way of the facet `h`.
     #[inline(always)]
-    fn pdf(&self, wo: Vector<S>, wi: Vector<S>, h: Vector<S>) -> Float<S> {
+    fn glossy_pdf(
+        &self,
+        [wo, wi]: [Vector<S>; 2],
+        h: Vector<S>,
+        reflectance: Float<S>,
+        eta: Float<S>,
+    ) -> Float<S> {
         let (cos_o, cos_i) = (wo.dot(h), wi.dot(h));
-        let reflectance = self.reflectance(cos_o);
         let reflected = reflectance / (4.0 * cos_o);
-        let refracted = (1.0 - reflectance) * -cos_i / (cos_i + cos_o / self.eta).squared();
+        let refracted = (1.0 - reflectance) * -cos_i / (cos_i + cos_o / eta).squared();
         let faces_both = cos_o.gt(0.0) & (cos_i * wi.z).gt(0.0) & wo.z.gt(0.0);
         faces_both.or_zero(self.ggx.visible_pdf(wo, h) * wi.z.gt(0.0).select(reflected, refracted))
     }
 }
 
-impl<S: Simd> Bsdf<S> for Glass<S> {
-    #[inline(always)]
-    fn sample(&self, wo: Vector<S>, choice: Float<S>, u: Square<S>) -> Sample<S> {
-        let h = self.facet(wo, u);
-        self.leave(wo, h, choice.lt(self.reflectance(wo.dot(h))))
+lanewise! {
+    pub(super) struct Row<S> {
+        tint: TextureRef<S>,
+        roughness: TextureRef<S>,
+        is_exact: Flag<S>,
     }
+}
 
+impl Row<Baseline> {
+    /// The index comes with each hit, as it depends on what is on the other side.
+    pub fn new(
+        Glass { ior: _, fresnel, tint, roughness }: &Glass,
+        textures: &mut TextureTable,
+    ) -> Self {
+        let is_exact = (*fresnel == Fresnel::Exact).into();
+        Self { tint: textures.add(tint), roughness: textures.add(roughness), is_exact }
+    }
+}
+
+impl<S: Simd> Row<S> {
     #[inline(always)]
-    fn eval(&self, wo: Vector<S>, wi: Vector<S>) -> Evaluation<S> {
-        let reflects = wi.z.gt(0.0);
-        let h = wi.mul_add(reflects.select(1.0.into(), self.eta), wo).normalized();
-        let pdf = self.ggx.is_rough.or_zero(self.pdf(wo, wi, h.flip_by(h.z)));
-        Evaluation {
-            value: reflects.select(Rgb::splat(1.0), self.tint) * (pdf * self.ggx.unmasked(wi)),
-            pdf,
+    pub fn bxdf(
+        self,
+        textures: TextureLookup<'_, S>,
+        wo: Vector<S>,
+        eta: Float<S>,
+    ) -> DielectricBxdf<S> {
+        let (tint, roughness) = (textures.fraction(self.tint), textures.fraction(self.roughness));
+        DielectricBxdf {
+            wo,
+            eta,
+            is_exact: self.is_exact.is_set(),
+            tint: Rgb::new(tint.r.sqrt(), tint.g.sqrt(), tint.b.sqrt()),
+            // Between nearly equal indices, the halfway vector is lost in rounding.
+            ggx: Ggx::new((eta - 1.0).abs().gt(1e-3).or_zero(roughness.mean())),
         }
-    }
-
-    #[inline(always)]
-    fn spreads(&self) -> Mask<S> {
-        self.ggx.is_rough
-    }
-
-    #[inline(always)]
-    fn branches(&self, wo: Vector<S>, u: Square<S>) -> [Sample<S>; 2] {
-        let h = self.facet(wo, u);
-        let reflectance = self.reflectance(wo.dot(h));
-        let mut rays = [self.leave(wo, h, true.into()), self.leave(wo, h, false.into())];
-        rays[0].weight *= reflectance;
-        rays[1].weight *= 1.0 - reflectance;
-        rays
     }
 }

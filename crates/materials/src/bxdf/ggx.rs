@@ -5,9 +5,9 @@ use std::f32::consts::PI;
 use rayshoal_math::lanes::{Float, Mask, Simd, Vector};
 use rayshoal_math::warp::{self, Square};
 
-use super::up;
+use super::contract::up;
 
-/// A lobe narrower than this is finer than `f32` directions can sample, and counts as sharp.
+/// A lobe narrower than this is finer than `f32` directions can sample, and counts as a delta lobe.
 const LEAST_ALPHA: f32 = 1e-4;
 
 #[derive(Clone, Copy, Debug)]
@@ -31,10 +31,10 @@ impl<S: Simd> Ggx<S> {
         alpha_squared / (PI * stretched.squared())
     }
 
-    /// `G1(w) = 2 cos / (cos + sqrt(cos^2 + alpha^2 sin^2))`: Smith's share of facets that `w` sees
-    /// unmasked. It is all of a polished surface.
+    /// `G1(w) = 2 cos / (cos + sqrt(cos^2 + alpha^2 sin^2))`: Smith's masking function, the share of
+    /// facets that others do not hide from `w`. It is 1 for a polished surface.
     #[inline(always)]
-    pub fn unmasked(&self, w: Vector<S>) -> Float<S> {
+    pub fn smith_g1(&self, w: Vector<S>) -> Float<S> {
         let cos = w.z.abs();
         let share = 2.0 * cos / (cos + cos.squared().lerp(1.0, self.alpha.squared()).sqrt());
         self.is_rough.select(share, 1.0.into())
@@ -43,7 +43,7 @@ impl<S: Simd> Ggx<S> {
     /// The density of normal `h` among the facets that `wo` sees.
     #[inline(always)]
     pub fn visible_pdf(&self, wo: Vector<S>, h: Vector<S>) -> Float<S> {
-        self.density(h) * self.unmasked(wo) * wo.dot(h).max(0.0) / wo.z
+        self.density(h) * self.smith_g1(wo) * wo.dot(h).max(0.0) / wo.z
     }
 
     /// A normal with density [`Self::visible_pdf`], or straight up where the surface is polished.

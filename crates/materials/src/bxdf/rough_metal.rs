@@ -1,8 +1,13 @@
 use rayshoal_math::lanes::{Float, Rgb, Simd, Vector};
+use rayshoal_math::lanewise;
 use rayshoal_math::warp::{self, Square};
 
-use super::{Bsdf, Evaluation, Sample};
+use super::contract::{Bxdf, Evaluation, Sample, WhittedBxdf};
 use crate::fresnel::schlick;
+use crate::lobes::{LobeFlags, Lobes};
+use crate::texture_table::{TextureLookup, TextureRef};
+
+pub(super) const LOBES: LobeFlags = LobeFlags::GLOSSY_REFLECTION;
 
 /// Reflection about a halfway vector `h` drawn from `(n + 1) / 2pi * cos^n`.
 ///
@@ -13,30 +18,41 @@ use crate::fresnel::schlick;
 /// f = F(h.wo) (n + 1) cos^n(h) / (8 pi (h.wo) max(cos_i, cos_o))
 /// ```
 #[derive(Clone, Copy, Debug)]
-pub struct RoughMetal<S: Simd> {
+pub struct RoughMetalBxdf<S: Simd> {
+    /// Back along the ray.
+    pub wo: Vector<S>,
     /// The reflectance head on.
     pub f0: Rgb<S>,
     /// `n`: higher is smoother.
     pub exponent: Float<S>,
 }
 
-impl<S: Simd> Bsdf<S> for RoughMetal<S> {
+impl<S: Simd> Bxdf<S> for RoughMetalBxdf<S> {
     #[inline(always)]
-    fn sample(&self, wo: Vector<S>, _: Float<S>, u: Square<S>) -> Sample<S> {
-        let wi = wo.reflect(warp::cosine_power(u, self.exponent));
-        Sample::spread(wi, self.eval(wo, wi))
+    fn lobes(&self) -> Lobes<S> {
+        LOBES.into()
     }
 
     #[inline(always)]
-    fn eval(&self, wo: Vector<S>, wi: Vector<S>) -> Evaluation<S> {
-        let lobe = CosinePowerLobe::at(wo, wi, self.exponent);
-        Evaluation { value: schlick(self.f0, lobe.cos_half) * lobe.value, pdf: lobe.pdf }
+    fn eval(&self, wi: Vector<S>) -> Evaluation<S> {
+        let CosinePowerLobe { value, pdf, cos_half } =
+            CosinePowerLobe::at(self.wo, wi, self.exponent);
+        Evaluation { value: schlick(self.f0, cos_half) * value, pdf, reverse_pdf: pdf }
+    }
+
+    #[inline(always)]
+    fn sample(&self, _: Float<S>, u: Square<S>) -> Sample<S> {
+        let wi = self.wo.reflect(warp::cosine_power(u, self.exponent));
+        Sample::new(wi, LOBES.into(), self.eval(wi))
     }
 }
+
+impl<S: Simd> WhittedBxdf<S> for RoughMetalBxdf<S> {}
 
 /// The lobe without its Fresnel term.
 pub(super) struct CosinePowerLobe<S: Simd> {
     pub value: Float<S>,
+    /// The same in both directions.
     pub pdf: Float<S>,
     /// `h.wo`.
     pub cos_half: Float<S>,
@@ -51,5 +67,24 @@ impl<S: Simd> CosinePowerLobe<S> {
         // Reflection spreads a solid angle of halfway vectors over one 4 h.wo times as large.
         let pdf = cos_half.gt(0.0).or_zero(warp::cosine_power_pdf(h, exponent) / (4.0 * cos_half));
         Self { value: above.or_zero(pdf * wi.z / wi.z.max(wo.z)), pdf, cos_half }
+    }
+}
+
+lanewise! {
+    pub(super) struct Row<S> {
+        pub f0: TextureRef<S>,
+        pub exponent: Float<S>,
+    }
+}
+
+impl<S: Simd> Row<S> {
+    #[inline(always)]
+    pub fn bxdf(
+        self,
+        textures: TextureLookup<'_, S>,
+        wo: Vector<S>,
+        _: Float<S>,
+    ) -> RoughMetalBxdf<S> {
+        RoughMetalBxdf { wo, f0: textures.fraction(self.f0), exponent: self.exponent }
     }
 }

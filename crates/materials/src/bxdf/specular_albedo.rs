@@ -1,4 +1,4 @@
-//! How much light a GGX coat reflects in all, which has no closed form.
+//! How much light a GGX specular lobe reflects in all, which has no closed form.
 
 use std::sync::LazyLock;
 
@@ -12,7 +12,7 @@ const SIDE: usize = 32;
 const SAMPLES: u32 = 256;
 
 /// Below this roughness, masking acts within too narrow an angle for the table. Leaving it out
-/// overrates the coat there, so that the base cannot gain energy.
+/// overrates the lobe there, so that the base cannot gain energy.
 const NEARLY_POLISHED: f32 = 0.1;
 
 /// For a Fresnel term of 1, and for one of `(1 - cos)^5`. Schlick's is a mix of the two.
@@ -96,7 +96,7 @@ fn integrate<S: Simd>(ggx: Ggx<S>, cos_theta: Float<S>) -> Albedos<S> {
         let u = [(i as f32 + 0.5) / SAMPLES as f32, (i as f32 * 0.618_034 + 0.5).fract()];
         let h = ggx.visible_normal(wo, [u[0].into(), u[1].into()]);
         let wi = wo.reflect(h);
-        let weight = wi.z.gt(0.0).or_zero(ggx.unmasked(wi)) / SAMPLES as f32;
+        let weight = wi.z.gt(0.0).or_zero(ggx.smith_g1(wi)) / SAMPLES as f32;
         sums = [sums[0] + weight, sums[1] + weight * schlick_weight(wo.dot(h))];
     }
     sums

@@ -1,6 +1,6 @@
 //! What every BSDF must obey.
 
-use rayshoal_materials::{Fresnel, Phong, Substance};
+use rayshoal_materials::{Fresnel, LobeFlags, Phong, Substance, TransportMode};
 use rayshoal_math::lanes::{Simd, Vector};
 use rayshoal_math::{Color, Random, test_every_level};
 
@@ -12,20 +12,18 @@ test_every_level!(
     a_weight_is_the_value_over_the_pdf,
     nothing_gains_energy,
     light_can_go_either_way,
+    a_sample_is_of_one_stated_lobe,
+    radiance_and_importance_are_adjoint,
 );
 
 /// Its red is 1, which leaves no room to gain energy unseen.
 const ORANGE: Color = Color::new(1.0, 0.5, 0.1);
 
-fn phong(shininess: f32, sharp: f32) -> Substance {
-    Substance::Phong(Phong {
-        diffuse: ORANGE.into(),
-        specular: 0.6.into(),
-        shininess,
-        reflection: sharp.into(),
-        transmission: sharp.into(),
-        ..Phong::default()
-    })
+fn phong(shininess: f32, delta: f32) -> Substance {
+    let mut phong = Phong::default();
+    (phong.diffuse, phong.specular, phong.shininess) = (ORANGE.into(), 0.6.into(), shininess);
+    (phong.reflection, phong.transmission) = (delta.into(), delta.into());
+    Substance::Phong(phong)
 }
 
 fn rough_metal(exponent: f32) -> Substance {
@@ -78,7 +76,7 @@ fn samples_fit_the_pdf<S: Simd>() {
             let wo = view(cos);
             let draw = |u| {
                 let sample = subject.sample(wo, u);
-                (sample.pdf.gt(0.0) & sample.weight.is_lit()).or_zero(sample.wi)
+                (sample.lobe.has(LobeFlags::NON_DELTA) & sample.weight.is_lit()).or_zero(sample.wi)
             };
             let p = p_value_of_directions(&draw, &|wi| subject.eval(wo, wi).pdf);
             assert!(p > SIGNIFICANCE, "{p} at cosine {cos}, for {}", subject.name);
@@ -92,14 +90,15 @@ fn a_weight_is_the_value_over_the_pdf<S: Simd>() {
             let mut compared = 0;
             for sample in subject.samples(wo, 512) {
                 let at = subject.eval(wo, sample.wi);
-                for lane in (sample.pdf.gt(1e-3) & sample.weight.is_lit()).lanes() {
+                let is_non_delta = sample.lobe.has(LobeFlags::NON_DELTA);
+                for lane in (is_non_delta & sample.pdf.gt(1e-3) & sample.weight.is_lit()).lanes() {
                     assert_near(sample.pdf[lane], at.pdf[lane], 2e-3, &subject.name);
                     let expected = at.value.g[lane] / at.pdf[lane];
                     assert_near(sample.weight.g[lane], expected, 1e-4, &subject.name);
                     compared += 1;
                 }
             }
-            assert!(compared > 50, "only {compared} samples spread, for {}", subject.name);
+            assert!(compared > 50, "only {compared} non-delta samples, for {}", subject.name);
         }
     }
 }
@@ -131,12 +130,70 @@ fn light_can_go_either_way<S: Simd>() {
         for _ in 0..500 {
             let [wo, wi] = [(); 2].map(|()| Vector::<S>::from(random.direction()));
             let wo = wo.flip_by(wo.z);
-            let there = near.eval(wo, wi).value.g[0] / wi.z[0].abs();
-            let back = match wi.z[0] > 0.0 {
-                true => near.eval(wi, wo).value.g[0],
-                false => far.eval(-wi, -wo).value.g[0] * eta * eta,
+            let there = near.eval(wo, wi);
+            let (back, scale) = match wi.z[0] > 0.0 {
+                true => (near.eval(wi, wo), 1.0),
+                false => (far.eval(-wi, -wo), eta * eta),
             };
-            assert_near(there + 1e-3, back / wo.z[0] + 1e-3, 2e-3, &near.name);
+            let [f, f_back] = [there.value.g[0] / wi.z[0].abs(), back.value.g[0] * scale / wo.z[0]];
+            assert_near(f + 1e-3, f_back + 1e-3, 2e-3, &near.name);
+            assert_near(there.reverse_pdf[0] + 1e-3, back.pdf[0] + 1e-3, 2e-3, &near.name);
         }
     }
+}
+
+fn a_sample_is_of_one_stated_lobe<S: Simd>() {
+    let single = || (0..32).filter_map(|bit| LobeFlags::from_bits(1 << bit));
+    for subject in subjects::<S>([broad(), narrow()].concat()) {
+        let (wo, mut seen) = (view(0.6), 0);
+        let (possible, stated) = subject.lobes(wo);
+        assert!(!stated.has(!possible).any(), "{}", subject.name);
+        for sample in subject.samples(wo, 256) {
+            for lane in sample.weight.is_lit().lanes() {
+                let has = |flags| sample.lobe.has(flags).lanes().any(|it| it == lane);
+                let lobes: Vec<_> = single().filter(|&lobe| has(lobe)).collect();
+                assert!(
+                    lobes.len() == 1 && stated.has(lobes[0]).all(),
+                    "{lobes:?} of {}",
+                    subject.name
+                );
+                let crosses = sample.wi.z[lane] < 0.0;
+                assert_eq!(has(LobeFlags::TRANSMISSION), crosses, "{}", subject.name);
+                assert_eq!(sample.eta[lane], if crosses { subject.incidence.eta[0] } else { 1.0 });
+                assert!(!has(LobeFlags::DELTA) || (0.0..=1.0).contains(&sample.pdf[lane]));
+                seen += 1;
+            }
+        }
+        assert!(seen > 50, "only {seen} samples, for {}", subject.name);
+    }
+}
+
+/// Over the cosines to the true normal, both modes see one BSDF with its directions swapped.
+fn radiance_and_importance_are_adjoint<S: Simd>() {
+    let (mut random, mut lit) = (Random::new(3), 0);
+    let tilted = Vector::<S>::new(0.3, 0.1, 1.0).normalized();
+    let diffuse = Substance::Diffuse { albedo: ORANGE.into() };
+    for (substance, eta, shading_normal) in
+        [(diffuse, 1.0, tilted), (glass(Fresnel::Exact, 0.5), 1.5, view(1.0))]
+    {
+        let [mut near, mut far, mut camera] =
+            [eta, 1.0 / eta, eta].map(|eta| Subject::<S>::new(&substance, eta));
+        for subject in [&mut near, &mut far, &mut camera] {
+            subject.incidence.shading_normal = shading_normal;
+        }
+        camera.incidence.mode = TransportMode::Radiance;
+        for _ in 0..500 {
+            let [wo, wi] = [(); 2].map(|()| Vector::<S>::from(random.direction()));
+            let wo = wo.flip_by(wo.z);
+            // From behind the shading normal, the camera's side still reflects.
+            if wo.dot(shading_normal)[0] < 0.01 || wi.dot(shading_normal)[0].abs() < 0.01 {
+                continue;
+            }
+            let radiance = camera.eval(wo, wi).value.g[0] / wi.z[0].abs();
+            let importance = if wi.z[0] > 0.0 { near.eval(wi, wo) } else { far.eval(-wi, -wo) };
+            assert_near(radiance + 1e-3, importance.value.g[0] / wo.z[0] + 1e-3, 2e-3, &near.name);
+            lit += u32::from(radiance > 0.0);
+        }
+    }
+    assert!(lit > 300, "only {lit} pairs carry light");
 }

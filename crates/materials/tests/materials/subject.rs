@@ -2,31 +2,52 @@
 
 use std::sync::Arc;
 
-use rayshoal_materials::bsdf::{AnyBsdf, Bsdf, Evaluation, Sample};
-use rayshoal_materials::{Fresnel, MaterialContext, MaterialTable, Principled, Substance};
+use rayshoal_materials::bxdf::Evaluation;
+use rayshoal_materials::{
+    Bsdf, BsdfSample, Fresnel, Glass, Incidence, LobeFlags, Lobes, MaterialContext, MaterialTable,
+    Principled, Substance, TransportMode,
+};
 use rayshoal_math::lanes::{Float, Lanewise, Simd, Vector};
 use rayshoal_math::{Color, Random};
 
+/// On a surface that faces +z.
 pub struct Subject<S: Simd> {
-    pub bsdf: AnyBsdf<S>,
+    table: MaterialTable,
+    /// Its `wo` is given with each call.
+    pub incidence: Incidence<S>,
     pub name: String,
 }
 
 impl<S: Simd> Subject<S> {
-    /// `eta` is the far side's index over the near side's.
+    /// `eta` is the far side's index over the near side's. It carries importance, which refraction
+    /// does not scale.
     pub fn new(substance: &Substance, eta: f32) -> Self {
-        let mut palette = MaterialTable::default();
-        let number = palette.add(&Arc::new(substance.clone().into()));
-        let spot = MaterialContext { material: number.into(), ..MaterialContext::zeroed() };
-        let bsdf = palette.bsdf(palette.kind(number).unwrap(), &spot, eta.into());
-        Self { bsdf, name: format!("{substance:?} at eta {eta}") }
+        let (mut table, up) = (MaterialTable::default(), Vector::new(0.0, 0.0, 1.0));
+        table.add(&Arc::new(substance.clone().into()));
+        let mode = TransportMode::Importance;
+        let incidence = Incidence { wo: up, normal: up, shading_normal: up, eta: eta.into(), mode };
+        Self { table, incidence, name: format!("{substance:?} at eta {eta}") }
     }
 
     #[inline(never)]
-    pub fn sample(&self, wo: Vector<S>, [u, v, choice]: [Float<S>; 3]) -> Sample<S> {
+    fn bsdf(&self, wo: Vector<S>) -> Bsdf<S> {
+        let incidence = Incidence { wo, ..self.incidence };
         S::enter(
             #[inline(always)]
-            || self.bsdf.sample(wo, choice, [u, v]),
+            || self.table.bsdf(self.table.kinds()[0], &MaterialContext::zeroed(), &incidence),
+        )
+    }
+
+    /// What its kind may have, and what it has.
+    pub fn lobes(&self, wo: Vector<S>) -> (LobeFlags, Lobes<S>) {
+        (self.table.kinds()[0].lobes(), self.bsdf(wo).lobes())
+    }
+
+    #[inline(never)]
+    pub fn sample(&self, wo: Vector<S>, [u, v, u_lobe]: [Float<S>; 3]) -> BsdfSample<S> {
+        S::enter(
+            #[inline(always)]
+            || self.bsdf(wo).sample(u_lobe, [u, v]),
         )
     }
 
@@ -34,12 +55,12 @@ impl<S: Simd> Subject<S> {
     pub fn eval(&self, wo: Vector<S>, wi: Vector<S>) -> Evaluation<S> {
         S::enter(
             #[inline(always)]
-            || self.bsdf.eval(wo, wi),
+            || self.bsdf(wo).eval(wi),
         )
     }
 
     /// `count` samples, the same ones at every level.
-    pub fn samples(&self, wo: Vector<S>, count: usize) -> impl Iterator<Item = Sample<S>> {
+    pub fn samples(&self, wo: Vector<S>, count: usize) -> impl Iterator<Item = BsdfSample<S>> {
         let mut random = Random::new(1);
         (0..count / S::LANES).map(move |_| {
             let mut u = [Float::zero(); 3];
@@ -58,16 +79,16 @@ pub fn view<S: Simd>(cos: f32) -> Vector<S> {
 }
 
 pub fn glass(fresnel: Fresnel, roughness: f32) -> Substance {
-    Substance::Glass { ior: 1.5, fresnel, tint: 1.0.into(), roughness: roughness.into() }
+    let mut glass = Glass::default();
+    (glass.fresnel, glass.roughness) = (fresnel, roughness.into());
+    Substance::Glass(glass)
 }
 
 pub fn principled(color: impl Into<Color>, metallic: f32, roughness: f32) -> Substance {
-    Substance::Principled(Principled {
-        color: color.into().into(),
-        metallic: metallic.into(),
-        roughness: roughness.into(),
-        ..Principled::default()
-    })
+    let mut principled = Principled::default();
+    principled.color = color.into().into();
+    (principled.metallic, principled.roughness) = (metallic.into(), roughness.into());
+    Substance::Principled(principled)
 }
 
 #[track_caller]

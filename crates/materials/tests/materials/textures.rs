@@ -9,11 +9,10 @@ use rayshoal_math::{Color, test_every_level};
 
 use crate::subject::assert_near;
 
-test_every_level!(each_lane_reads_its_own_paint);
+test_every_level!(each_lane_reads_its_own_texture);
 
 fn texture(width: u32, height: u32, texels: Texels, channel: Channel) -> ImageTexture {
-    let bitmap = Arc::new(Bitmap { width, height, texels });
-    ImageTexture { bitmap, channel, factor: Color::WHITE, scale: [1.0; 2], offset: [0.0; 2] }
+    ImageTexture::new(Bitmap { width, height, texels }, channel)
 }
 
 /// 1 and 2 in the top row, and 3 and 4 below.
@@ -23,8 +22,8 @@ fn four() -> ImageTexture {
 
 #[test]
 fn a_picture_starts_at_its_bottom_left_blends_and_repeats() {
-    let moved =
-        ImageTexture { factor: 0.5.into(), scale: [2.0, -1.0], offset: [0.25, 0.0], ..four() };
+    let mut moved = four();
+    (moved.factor, moved.scale, moved.offset) = (0.5.into(), [2.0, -1.0], [0.25, 0.0]);
     for (texture, uv, expected) in [
         (four(), [0.25, 0.25], 3.0),
         (four(), [0.75, 0.75], 2.0),
@@ -48,8 +47,9 @@ fn bytes_are_srgb_only_as_colours() {
         (Channel::Data, [10.0 / 255.0, 188.0 / 255.0, 1.0]),
         (Channel::Alpha, [0.2; 3]),
     ] {
-        let paint = Texture::Image(texture(1, 1, Texels::Bytes(vec![[10, 188, 255, 51]]), channel));
-        for (found, expected) in <[f32; 3]>::from(paint.at([0.3; 2])).into_iter().zip(expected) {
+        let texture =
+            Texture::Image(texture(1, 1, Texels::Bytes(vec![[10, 188, 255, 51]]), channel));
+        for (found, expected) in <[f32; 3]>::from(texture.at([0.3; 2])).into_iter().zip(expected) {
             assert_near(found, expected, 1e-4, &format!("{channel:?}"));
         }
     }
@@ -77,19 +77,23 @@ fn bumps_tilt_the_normal_downhill() {
     assert!((normal - [-0.1, 0.3, 1.0].into()).mag() < 1e-5, "{normal:?}");
 }
 
-fn each_lane_reads_its_own_paint<S: Simd>() {
-    let dim = Texture::Image(ImageTexture { factor: 0.3.into(), ..four() });
-    let paints =
-        [0.25.into(), dim, Texture::Checker { colors: [0.1.into(), 0.9.into()], scale: 3.0 }];
-    let mut palette = MaterialTable::default();
-    for albedo in paints.clone() {
-        palette.add(&Arc::new(Substance::Diffuse { albedo }.into()));
+fn each_lane_reads_its_own_texture<S: Simd>() {
+    let mut dim = four();
+    dim.factor = 0.3.into();
+    let textures = [
+        0.25.into(),
+        Texture::Image(dim),
+        Texture::Checker { colors: [0.1.into(), 0.9.into()], scale: 3.0 },
+    ];
+    let mut table = MaterialTable::default();
+    for albedo in textures.clone() {
+        table.add(&Arc::new(Substance::Diffuse { albedo }.into()));
     }
     let uv = [0.17, 0.29].map(|step| Float::<S>::from_fn(|lane| step * lane as f32));
     let found =
-        palette.color(&MaterialContext { material: UInt::from_fn(|lane| lane as u32 % 3), uv });
+        table.base_color(&MaterialContext { material: UInt::from_fn(|lane| lane as u32 % 3), uv });
     for lane in 0..S::LANES {
         // An albedo is cut off at 1.
-        assert_eq!(found.g[lane], paints[lane % 3].at(uv.map(|it| it[lane])).g.min(1.0));
+        assert_eq!(found.g[lane], textures[lane % 3].at(uv.map(|it| it[lane])).g.min(1.0));
     }
 }
