@@ -1,22 +1,20 @@
 //! What a scene is, as plain data: the readers produce it, and a program can write it directly.
 
-#[allow(missing_docs)]
-pub mod check;
-mod model;
-mod settings;
-mod shorthand;
-mod survey;
+pub use rayshoal_materials::MAX_RADIANCE;
+pub use rayshoal_math::sequence::Sampler;
 
-use std::sync::Arc;
-
-pub use check::{Flaw, MAX_COORDINATE, MAX_DEPTH, MAX_GATHER, MAX_RADIANCE, MAX_SAMPLES};
-pub use model::{Corners, Model};
-use rayshoal_materials::{Bitmap, Material};
-use rayshoal_math::{Color, DVec3, Transform};
-pub use settings::{
-    Camera, ImageSettings, Integrator, PathOptions, Roulette, Sampler, WhittedOptions,
+pub use crate::camera::Camera;
+use crate::check::{At, Checked};
+pub use crate::check::{Flaw, MAX_COORDINATE};
+pub use crate::lights::{Light, PointLight, Sky, SunLight};
+pub use crate::model::{Corners, Model};
+pub use crate::object::Object;
+pub use crate::settings::{
+    ImageSettings, Integrator, MAX_DEPTH, MAX_GATHER, MAX_SAMPLES, PathOptions, Roulette,
+    WhittedOptions,
 };
-pub use survey::bounds_of;
+use crate::shape::CheckedModels;
+pub use crate::shape::{MeshInstance, Shape};
 
 /// A whole scene. Space is right-handed and colours are linear.
 ///
@@ -33,99 +31,73 @@ pub use survey::bounds_of;
 /// assert!(scene.check().is_ok());
 /// ```
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Description {
     /// Where the picture is taken from.
     pub camera: Camera,
-    /// The picture's size, samples and look.
+    /// The picture's size, samples and view transform.
     pub image: ImageSettings,
     /// How light is followed.
     pub integrator: Integrator,
     /// What rays see when they leave.
     pub sky: Sky,
-    /// The lights that are not objects.
+    /// The punctual lights. An area light is an object of an emissive material.
     pub lights: Vec<Light>,
     /// The things in the scene.
     pub objects: Vec<Object>,
 }
 
-/// A shape, made of something, somewhere.
-#[derive(Clone, Debug)]
-pub struct Object {
-    /// Its form.
-    pub shape: Shape,
-    /// What it is made of. Only a mesh may have none, and then keeps its model's materials.
-    pub material: Option<Arc<Material>>,
-    /// From the shape's space to the world's.
-    pub transform: Transform,
-}
+impl Description {
+    /// An empty scene under a black sky.
+    pub fn new(camera: Camera) -> Self {
+        Self { camera, ..Self::default() }
+    }
 
-/// A surface with a front and a back.
-#[derive(Clone, Debug)]
-#[expect(missing_docs, reason = "the fields are the names in each shape's definition")]
-pub enum Shape {
-    /// Its front is outside.
-    Sphere { center: DVec3, radius: f64 },
-    /// Infinite. Its front is on the side of `normal`.
-    Plane { point: DVec3, normal: DVec3 },
-    /// Along the axes. Its front is outside.
-    Box { min: DVec3, max: DVec3 },
-    /// From its front, the corners run anticlockwise.
-    Triangle { a: DVec3, b: DVec3, c: DVec3 },
-    /// Its front is on the side of `u x v`.
-    Parallelogram { corner: DVec3, u: DVec3, v: DVec3 },
-    /// Objects that share one `Arc` share one tree. `smooth` uses the model's normals, and
-    /// `materials` replaces the model's own at those indices.
-    Mesh { model: Arc<Model>, smooth: bool, materials: Vec<(usize, Arc<Material>)> },
-}
+    /// Adds an object.
+    #[must_use]
+    pub fn with(mut self, object: Object) -> Self {
+        self.objects.push(object);
+        self
+    }
 
-/// A light that is not an object.
-#[derive(Clone, Copy, Debug)]
-pub enum Light {
-    /// No ray sees it.
-    Point {
-        /// Where it is.
-        position: DVec3,
-        /// The irradiance head on, at a distance of 1.
-        intensity: Color,
-        /// Whether irradiance falls with the square of distance, or not at all.
-        falloff: bool,
-    },
-    /// Infinitely far away.
-    Sun {
-        /// The way the light travels.
-        direction: DVec3,
-        /// On a surface that faces it.
-        irradiance: Color,
-        /// Its angular diameter, under 180. At 0 no ray sees it.
-        degrees: f64,
-    },
-}
+    /// Adds a light.
+    #[must_use]
+    pub fn with_light(mut self, light: Light) -> Self {
+        self.lights.push(light);
+        self
+    }
 
-/// The radiance that comes from infinitely far away.
-#[derive(Clone, Debug)]
-pub enum Sky {
-    /// The same in every direction.
-    Color(Color),
-    /// Linear in the direction's y.
-    Gradient {
-        /// At the horizon and below it.
-        horizon: Color,
-        /// Straight up.
-        zenith: Color,
-    },
-    /// A latitude-longitude picture: top row +y, left edge -z, a quarter across +x.
-    Map {
-        /// The picture.
-        bitmap: Arc<Bitmap>,
-        /// Multiplies it.
-        scale: f32,
-        /// Turns it about +y.
-        degrees: f64,
-    },
-}
+    /// Whether it is path traced with no light, and so renders black.
+    pub fn is_dark(&self) -> bool {
+        matches!(self.integrator, Integrator::Path(_)) && !self.has_light()
+    }
 
-impl Default for Sky {
-    fn default() -> Self {
-        Self::Color(Color::BLACK)
+    /// Whether anything gives light: the sky, a light or an emissive object.
+    pub fn has_light(&self) -> bool {
+        let emits = |object: &Object| object.materials().iter().any(|it| it.is_emissive());
+        !self.sky.is_black()
+            || self.lights.iter().any(|light| light.brightness() > 0.0)
+            || self.objects.iter().any(emits)
+    }
+
+    /// Finds the first value that cannot be rendered. What a reader returns has passed already.
+    pub fn check(&self) -> Result<(), Flaw> {
+        self.check_with(&mut CheckedModels::new())
+    }
+
+    pub(crate) fn check_with(&self, models: &mut CheckedModels) -> Checked {
+        self.camera.check().at("camera")?;
+        self.image.check().at("image")?;
+        self.integrator.check().at("integrator")?;
+        self.sky.check().at("sky")?;
+        for (index, light) in self.lights.iter().enumerate() {
+            light.check().at(index).at("lights")?;
+        }
+        let mut last_material = None;
+        for (index, object) in self.objects.iter().enumerate() {
+            object.check(self.camera.eye, last_material, models).at(index).at("objects")?;
+            last_material = object.material.as_ref();
+        }
+        Ok(())
     }
 }

@@ -1,11 +1,11 @@
 //! Which refracting materials a path is inside, so that an interface knows the index on both sides.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use rayshoal_geometry::Ray;
+use rayshoal_math::Vec3;
 use rayshoal_math::lanes::{Baseline, Float, Mask, Simd, UInt};
 
-use crate::Objects;
+use crate::objects::Objects;
 
 /// A material that a path has entered, and where it was before.
 #[derive(Clone, Copy, Debug)]
@@ -15,11 +15,11 @@ struct Layer {
     outside: u32,
 }
 
-/// Lists of nested materials, to any depth. A path holds the number of its innermost layer.
+/// Stacks of nested dielectrics, to any depth. A path holds the number of its innermost layer.
 ///
 /// Each thread works on its own copy, which grows as paths enter glass within glass.
 #[derive(Clone, Debug)]
-pub struct Media {
+pub struct IorStack {
     /// First air, then each material as entered from air, then the rest.
     layers: Vec<Layer>,
     /// The rest, by the layer outside and the material entered.
@@ -31,25 +31,26 @@ const AIR: u32 = 0;
 /// Add this to a material's number for its layer as entered from air.
 const FROM_AIR: u32 = 1;
 
-impl Media {
-    pub(crate) fn new(objects: &Objects) -> Self {
-        let traits = |material: u32| objects.palette.traits::<Baseline>(material.into());
-        let materials = 0..objects.palette.materials().len() as u32;
-        let mut media = Self {
+impl IorStack {
+    /// For a camera at `eye`, in render space.
+    pub(crate) fn new(objects: &Objects, eye: Vec3) -> Self {
+        let mut stack = Self {
             layers: vec![Layer { material: u32::MAX, ior: 1.0, outside: AIR }],
             nested: HashMap::new(),
             camera: AIR,
         };
-        let is_medium = |material: &u32| traits(*material).is_medium().any();
-        if materials.clone().any(|material| is_medium(&material)) {
-            let from_air =
-                |material| Layer { material, ior: traits(material).ior[0], outside: AIR };
-            media.layers.extend(materials.map(from_air));
-            for material in around_camera(objects).into_iter().filter(is_medium) {
-                media.camera = media.enter(media.camera, material);
+        let materials = objects.materials.materials();
+        if materials.iter().any(|material| material.refracts()) {
+            let ior = |material: u32| objects.materials.ior::<Baseline>(material.into())[0];
+            let from_air = |material| Layer { material, ior: ior(material), outside: AIR };
+            stack.layers.extend((0..materials.len() as u32).map(from_air));
+            for material in objects.materials_around(eye) {
+                if materials[material as usize].refracts() {
+                    stack.camera = stack.enter(stack.camera, material);
+                }
             }
         }
-        media
+        stack
     }
 
     /// Where camera rays start.
@@ -124,57 +125,4 @@ impl Media {
         }
         None
     }
-}
-
-/// The materials that enclose the camera, outermost first: those that it sees from behind in every
-/// direction, or in one of every two opposite directions, as it does the surface of a sea.
-fn around_camera(objects: &Objects) -> Vec<u32> {
-    const SKEW_AXES: [[f32; 3]; 3] =
-        [[0.83, 0.37, 0.41], [-0.43, 0.89, 0.13], [-0.31, -0.29, 0.91]];
-    let mut seen = BTreeMap::<Body, Sighting>::new();
-    for (axis, way) in SKEW_AXES.into_iter().enumerate() {
-        for direction in [way, way.map(|coordinate| -coordinate)] {
-            for (body, distance) in bodies_left(objects, direction) {
-                let sighting = seen.entry(body).or_default();
-                sighting.along_axes[axis] = true;
-                sighting.reach = sighting.reach.max(distance);
-            }
-        }
-    }
-    let mut around: Vec<_> =
-        seen.into_iter().filter(|(_, it)| it.along_axes == [true; 3]).collect();
-    around.sort_by(|(_, a), (_, b)| b.reach.total_cmp(&a.reach));
-    around.into_iter().map(|(body, _)| body.material).collect()
-}
-
-/// The part of an instance that is of one material.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Body {
-    material: u32,
-    instance: u32,
-}
-
-/// Where the camera sees a body from behind.
-#[derive(Default)]
-struct Sighting {
-    along_axes: [bool; 3],
-    reach: f32,
-}
-
-/// The bodies that a ray from the camera leaves more often than it enters, and how far off it last
-/// meets each.
-fn bodies_left(objects: &Objects, direction: [f32; 3]) -> impl Iterator<Item = (Body, f32)> {
-    let mut hits = Vec::new();
-    objects.world.intersect_all(&Ray::new([0.0; 3], direction), &mut hits);
-    let mut tallies = BTreeMap::new();
-    for hit in hits {
-        let instance = hit.instance.index() as u32;
-        let (material, _) = objects.material_of(instance, hit.triangle);
-        let (exits, distance) = tallies.entry(Body { material, instance }).or_insert((0, 0.0));
-        *exits += if hit.front { -1 } else { 1 };
-        *distance = hit.distance;
-    }
-    tallies
-        .into_iter()
-        .filter_map(|(body, (exits, distance))| (exits > 0).then_some((body, distance)))
 }

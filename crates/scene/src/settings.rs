@@ -1,65 +1,51 @@
-use rayshoal_film::ViewTransform;
-pub use rayshoal_math::sequence::Sampler;
-use rayshoal_math::{Color, DVec3};
+//! The picture to make, and how light is followed.
 
-/// A thin-lens camera.
-#[derive(Clone, Copy, Debug)]
-pub struct Camera {
-    /// The centre of the lens.
-    pub eye: DVec3,
-    /// The point in the middle of the picture.
-    pub look_at: DVec3,
-    /// Up in the picture. `None` means +y, or -z when the camera looks straight down or up.
-    pub up: Option<DVec3>,
-    /// The vertical field of view, in degrees.
-    pub fov: f64,
-    /// The picture's width over its height, in the scene. `None` means that pixels are square.
-    pub aspect: Option<f64>,
-    /// The diameter of the lens.
-    pub aperture: f64,
-    /// The distance that is sharp. `None` means that of `look_at`.
-    pub focus: Option<f64>,
-}
+use rayshoal_film::{Gamma, ViewTransform, check_size};
+use rayshoal_materials::MAX_RADIANCE;
+use rayshoal_math::Color;
+use rayshoal_math::sequence::Sampler;
 
-impl Camera {
-    /// The unit vector that points right in the picture.
-    pub fn right(&self) -> DVec3 {
-        let forward = (self.look_at - self.eye).normalized();
-        let is_vertical = forward.cross(DVec3::unit_y()).mag() < 1e-9;
-        let up = self.up.unwrap_or(if is_vertical { -DVec3::unit_z() } else { DVec3::unit_y() });
-        forward.cross(up).normalized()
-    }
-}
+use crate::check::{At, Checked, Flaw, color, require, within};
 
-impl Default for Camera {
-    fn default() -> Self {
-        Self {
-            eye: DVec3::zero(),
-            look_at: DVec3::new(0.0, 0.0, -1.0),
-            up: None,
-            fov: 60.0,
-            aspect: None,
-            aperture: 0.0,
-            focus: None,
-        }
-    }
-}
+/// The most samples for a pixel.
+pub const MAX_SAMPLES: u32 = 1 << 30;
+/// The most reflections and refractions in a row under Whitted.
+pub const MAX_DEPTH: u32 = 64;
+/// The most rays that Whitted gathers at a hit.
+pub const MAX_GATHER: u32 = 1 << 16;
 
 /// The picture to make.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct ImageSettings {
     /// In pixels.
     pub width: u32,
     /// In pixels.
     pub height: u32,
-    /// For each pixel.
+    /// Samples per pixel (spp).
     pub samples: u32,
     /// Where random numbers come from.
     pub sampler: Sampler,
-    /// How radiance becomes 8-bit levels.
+    /// The view transform: how radiance becomes 8-bit levels.
     pub look: ViewTransform,
     /// Whether the camera sees through to nothing, with alpha 0, where it would see the sky.
     pub transparent: bool,
+}
+
+impl ImageSettings {
+    /// Finds the first field that cannot be rendered.
+    pub fn check(&self) -> Checked {
+        let (width, height) = (self.width, self.height);
+        let culprit =
+            if height == 0 || (width != 0 && height > width) { "height" } else { "width" };
+        check_size(width.into(), height.into()).map_err(Flaw::new).at(culprit)?;
+        within(self.samples, 1..=MAX_SAMPLES).at("samples")?;
+        within(self.look.exposure, -64.0..=64.0).at("exposure")?;
+        match self.look.gamma {
+            Gamma::Srgb => Ok(()),
+            Gamma::Power(gamma) => within(gamma, 0.01..=100.0).at("gamma"),
+        }
+    }
 }
 
 impl Default for ImageSettings {
@@ -99,6 +85,25 @@ impl Integrator {
     pub fn renders_data(&self) -> bool {
         matches!(self, Self::Normals | Self::Steps)
     }
+
+    /// Finds the first option that is out of range.
+    pub fn check(&self) -> Checked {
+        match self {
+            Self::Path(options) => match options.roulette {
+                Roulette::Throughput => Ok(()),
+                Roulette::MeanBounces(mean) => {
+                    require(mean > 1.0 && mean <= 1e4, "the mean must be above 1 and at most 10000")
+                        .at("roulette")
+                }
+            },
+            Self::Whitted(options) => {
+                within(options.depth, 0..=MAX_DEPTH).at("depth")?;
+                color(options.ambient, MAX_RADIANCE).at("ambient")?;
+                within(options.gather, 0..=MAX_GATHER).at("gather")
+            }
+            Self::Normals | Self::Steps => Ok(()),
+        }
+    }
 }
 
 impl Default for Integrator {
@@ -109,6 +114,7 @@ impl Default for Integrator {
 
 /// The options of [`Integrator::Path`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct PathOptions {
     /// Whether each bounce also aims a ray at a light (next event estimation).
     pub light_sampling: bool,
@@ -135,6 +141,7 @@ pub enum Roulette {
 
 /// The options of [`Integrator::Whitted`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct WhittedOptions {
     /// The most reflections and refractions in a row.
     pub depth: u32,

@@ -4,64 +4,43 @@
 //! in their file.
 
 mod material;
-mod object;
-mod settings;
 
 use std::fmt::{self, Display, LowerExp};
 use std::ops::RangeInclusive;
 
-pub use material::{IORS, MAX_RELIEF, material};
-pub use object::transform;
-use rayshoal_math::{Color, DVec3};
-pub use settings::{camera, light, sky};
-
-use super::Description;
+pub(crate) use material::bitmap;
+pub use material::{MAX_RELIEF, material};
+use rayshoal_math::{Color, DVec3, Transform};
 
 /// The largest coordinate or length, before and after transforms.
 pub const MAX_COORDINATE: f64 = 1e15;
-/// The largest radiance, intensity or irradiance.
-pub const MAX_RADIANCE: f32 = 1e15;
-/// The most samples for a pixel.
-pub const MAX_SAMPLES: u32 = 1 << 30;
-/// The most reflections and refractions in a row under Whitted.
-pub const MAX_DEPTH: u32 = 64;
-/// The most rays that Whitted gathers at a hit.
-pub const MAX_GATHER: u32 = 1 << 16;
 
-const LENGTHS: RangeInclusive<f64> = 1.0 / MAX_COORDINATE..=MAX_COORDINATE;
+pub(crate) const LENGTHS: RangeInclusive<f64> = 1.0 / MAX_COORDINATE..=MAX_COORDINATE;
 
 /// A value that a scene may not have. It prints as `objects[2].shape.radius: must be ...`.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Flaw {
     /// From the scene down to the value, with the names of the scene format.
     pub place: Vec<Step>,
+    /// What is wrong with it.
     pub problem: String,
 }
 
 /// From a value to one of its parts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
+    /// A field, or a key of a map.
     Name(String),
+    /// A place in a list.
     Index(usize),
 }
 
+/// A value that has passed its rules.
 pub type Checked<T = ()> = Result<T, Flaw>;
 
-impl Description {
-    /// Finds the first value that cannot be rendered. What a reader returns has passed already.
-    pub fn check(&self) -> Result<(), Flaw> {
-        settings::camera(&self.camera).at("camera")?;
-        settings::image(&self.image).at("image")?;
-        settings::integrator(&self.integrator).at("integrator")?;
-        settings::sky(&self.sky).at("sky")?;
-        for (index, light) in self.lights.iter().enumerate() {
-            settings::light(light).at(index).at("lights")?;
-        }
-        object::objects(&self.objects, self.camera.eye).at("objects")
-    }
-}
-
 impl Flaw {
+    /// A flaw in the value at hand.
     pub fn new(problem: impl ToString) -> Self {
         Self { place: Vec::new(), problem: problem.to_string() }
     }
@@ -109,12 +88,16 @@ impl<T> At for Checked<T> {
     }
 }
 
+/// A flaw, unless the rule `holds`.
 pub fn require(holds: bool, problem: &str) -> Checked {
     if holds { Ok(()) } else { Err(Flaw::new(problem)) }
 }
 
 /// NaN is within no range.
-fn within<T: PartialOrd + Display + LowerExp>(value: T, range: RangeInclusive<T>) -> Checked {
+pub(crate) fn within<T: PartialOrd + Display + LowerExp>(
+    value: T,
+    range: RangeInclusive<T>,
+) -> Checked {
     if range.contains(&value) {
         return Ok(());
     }
@@ -125,19 +108,34 @@ fn within<T: PartialOrd + Display + LowerExp>(value: T, range: RangeInclusive<T>
     Err(Flaw::new(format!("must be from {least} to {most}, not {value}")))
 }
 
-fn color(color: Color, most: f32) -> Checked {
+pub(crate) fn color(color: Color, most: f32) -> Checked {
     <[f32; 3]>::from(color).into_iter().try_for_each(|channel| within(channel, 0.0..=most))
 }
 
+/// The rule for any coordinate or angle.
 pub fn finite(value: f64) -> Checked {
     within(value, -MAX_COORDINATE..=MAX_COORDINATE)
 }
 
-fn point(point: DVec3) -> Checked {
+pub(crate) fn point(point: DVec3) -> Checked {
     [point.x, point.y, point.z].into_iter().try_for_each(finite)
 }
 
+/// The rule for a vector that gives a direction.
 pub fn direction(vector: DVec3) -> Checked {
     point(vector)?;
     require(vector.mag() >= *LENGTHS.start(), "must not be zero, as it gives a direction")
+}
+
+/// The rule for any transform.
+pub fn transform(transform: &Transform) -> Checked {
+    let axes = transform.linear.cols;
+    axes.into_iter().chain([transform.translation]).try_for_each(point)?;
+    let upright_volume: f64 = axes.iter().map(DVec3::mag).product();
+    let solid = transform.linear.determinant().abs() > 1e-14 * upright_volume;
+    let undone = |back: Transform| back.linear.cols.iter().all(|axis| axis.mag() <= MAX_COORDINATE);
+    require(
+        solid && transform.inverse().is_some_and(undone),
+        "flattens the shape: no scale may be 0, or below 1e-15",
+    )
 }

@@ -1,96 +1,81 @@
-//! Local lights: glowing triangles, parallelograms, spheres and ellipsoids, and points.
+//! Area lights: emissive triangles, parallelograms, spheres and ellipsoids.
 
 use std::collections::HashMap;
+use std::f32::consts::PI;
 
-use rayshoal_geometry::Shape;
 use rayshoal_geometry::lanes::{Placement, Surfaces};
-use rayshoal_materials::Material;
 use rayshoal_math::lanes::{
     Baseline, Float, Frame, Lanewise, Mask, Matrix, Rgb, Simd, Table, UInt, Vector,
 };
 use rayshoal_math::warp::{self, Square};
 use rayshoal_math::{Color, DVec3, Transform, lanewise};
 
-use super::LightSample;
-use super::beacon::point_light;
-use super::cluster::Cluster;
-use super::tree::LightTree;
-use crate::Objects;
+use super::bounds::LightBounds;
+use super::sample::{Emission, EmissionSample, LightSample};
+use crate::objects::{EmissivePrimitive, Objects};
+use crate::shape::Emitter;
 
-const TRIANGLE: u32 = 1;
-const PARALLELOGRAM: u32 = 2;
-const ROUND: u32 = 4;
-const POINT: u32 = 8;
-/// It is also sampled from behind, or from inside.
-const TWO_SIDED: u32 = 16;
-/// Its radiance or opacity must be looked up at each point.
-const VARIES: u32 = 32;
-
-/// Objects past this many lights still glow, but only rays that hit them find out.
-const MAX_LIGHTS: usize = 1 << 24;
+bitflags::bitflags! {
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    struct Flags: u32 {
+        const TRIANGLE = 1;
+        /// A sphere or an ellipsoid. Any other is flat.
+        const ROUND = 1 << 1;
+        /// It is also sampled from behind, or from inside.
+        const TWO_SIDED = 1 << 2;
+        /// Its radiance or opacity must be looked up at each point.
+        const TEXTURED = 1 << 3;
+    }
+}
 
 lanewise! {
-    pub(super) struct Emitter<S> {
+    pub(super) struct AreaLight<S> {
         flags: UInt<S>,
-        /// A point's intensity; the mean radiance if it varies.
+        /// The mean, if it is textured.
         radiance: Rgb<S>,
-        /// A flat light's corner, or a point's position.
+        /// A flat light's corner.
         corner: Vector<S>,
         /// A flat light's two sides and its normal. For a round one, the map from its own
         /// coordinates to the world's.
         axes: Matrix<S>,
         area: Float<S>,
-        /// How far rounding can move a flat light's surface.
-        clearance: Float<S>,
+        /// How far rounding can move its surface.
+        ray_offset: Float<S>,
         instance: UInt<S>,
         part: UInt<S>,
     }
 }
 
-impl<S: Simd> Emitter<S> {
+impl<S: Simd> AreaLight<S> {
+    /// Aims the `live` lanes at their lights.
     #[inline(always)]
-    pub fn sample(&self, objects: &Objects, from: Vector<S>, u: Square<S>) -> LightSample<S> {
+    pub fn sample(
+        &self,
+        objects: &Objects,
+        live: Mask<S>,
+        from: Vector<S>,
+        u: Square<S>,
+    ) -> LightSample<S> {
         let (mut sample, mut weights) = (LightSample::zeroed(), u);
-        let (flat, round, point) = (
-            self.flags.has(TRIANGLE | PARALLELOGRAM),
-            self.flags.has(ROUND),
-            self.flags.has(POINT),
-        );
-        if flat.any() {
-            weights = self.flags.has(TRIANGLE).select(warp::triangle(u), u);
-            let offset = self
-                .axes
-                .x
-                .mul_add(weights[0], self.axes.y.mul_add(weights[1], self.corner - from));
+        let round = live & self.has(Flags::ROUND);
+        if (live & !round).any() {
+            weights = self.has(Flags::TRIANGLE).select(warp::triangle(u), u);
+            let offset = self.along_sides(weights, self.corner - from);
             let distance = offset.length();
             let direction = offset * (1.0 / distance);
-            let margin = distance.mul_add(16.0 * f32::EPSILON, self.clearance)
+            let margin = distance.mul_add(16.0 * f32::EPSILON, self.ray_offset)
                 / direction.dot(self.axes.z).abs();
             sample = self.towards(direction, distance - margin, self.flat_pdf(direction, distance));
         }
         if round.any() {
-            sample = round.select(
-                self.sample_round(&objects.world.placements(self.instance), from, u),
-                sample,
-            );
+            let placement = objects.world.placements(self.instance);
+            sample = round.select(self.sample_round(&placement, from, u), sample);
         }
-        if point.any() {
-            sample =
-                point.select(point_light(self.corner, self.radiance, true.into(), from), sample);
-        }
-        let varies = self.flags.has(VARIES) & sample.pdf.gt(0.0);
-        if varies.any() {
+        let textured = live & self.has(Flags::TEXTURED) & sample.pdf.gt(0.0);
+        if textured.any() {
             let position = sample.direction.mul_add(sample.distance, from);
-            let surfaces = Surfaces {
-                position,
-                triangle: self.part,
-                barycentrics: weights,
-                ..Surfaces::zeroed()
-            };
-            sample.weight = varies.select(
-                radiance_at(objects, &surfaces, self.instance, varies) * (1.0 / sample.pdf),
-                sample.weight,
-            );
+            let radiance = self.textured_radiance(objects, position, weights, textured);
+            sample.weight = textured.select(radiance * (1.0 / sample.pdf), sample.weight);
         }
         sample
     }
@@ -104,7 +89,7 @@ impl<S: Simd> Emitter<S> {
         direction: Vector<S>,
         distance: Float<S>,
     ) -> Float<S> {
-        let (round, pdf) = (self.flags.has(ROUND), self.flat_pdf(direction, distance));
+        let (round, pdf) = (self.has(Flags::ROUND), self.flat_pdf(direction, distance));
         if !round.any() {
             return pdf;
         }
@@ -113,21 +98,72 @@ impl<S: Simd> Emitter<S> {
         round.select(self.round_pdf(&cone, 1.0 / (placement.linear * direction).length()), pdf)
     }
 
+    /// Starts paths from the `live` lanes' lights, weighted by the cosine.
+    #[inline(always)]
+    pub fn sample_emission(
+        &self,
+        objects: &Objects,
+        live: Mask<S>,
+        u_side: Float<S>,
+        [u, u_direction]: [Square<S>; 2],
+    ) -> EmissionSample<S> {
+        let weights = self.has(Flags::TRIANGLE).select(warp::triangle(u), u);
+        let (round, sphere) = (self.has(Flags::ROUND), objects.world.placements(self.instance));
+        let (outwards, radius) = (warp::cap(u, 2.0.into()), sphere.extent.length());
+        let on_round = self.axes * outwards.mul_add(radius, -sphere.extent) + sphere.anchor;
+        let position = round.select(on_round, self.along_sides(weights, self.corner));
+        // A map of determinant 1 scales areas as it scales their normals.
+        let gradient = sphere.linear.transposed_times(outwards);
+        let area = round.select(4.0 * PI * radius.squared() * gradient.length(), self.area);
+        let two_sided = self.has(Flags::TWO_SIDED);
+        let normal = round.select(gradient.normalized(), self.axes.z);
+        let normal = (two_sided & u_side.lt(0.5)).select(-normal, normal);
+
+        let (textured, mut radiance) = (live & self.has(Flags::TEXTURED), self.radiance);
+        if textured.any() {
+            radiance = textured
+                .select(self.textured_radiance(objects, position, weights, textured), radiance);
+        }
+        EmissionSample {
+            origin: normal.mul_add(self.ray_offset, position),
+            direction: Frame::around(normal).to_world(warp::cosine_hemisphere(u_direction)),
+            weight: radiance * (PI * two_sided.select(2.0 * area, area)),
+        }
+    }
+
+    #[inline(always)]
+    fn has(&self, flags: Flags) -> Mask<S> {
+        self.flags.has(flags.bits())
+    }
+
+    #[inline(always)]
+    fn along_sides(&self, [a, b]: Square<S>, start: Vector<S>) -> Vector<S> {
+        self.axes.x.mul_add(a, self.axes.y.mul_add(b, start))
+    }
+
     #[inline(always)]
     fn towards(&self, direction: Vector<S>, distance: Float<S>, pdf: Float<S>) -> LightSample<S> {
-        LightSample {
-            direction,
-            distance,
-            weight: pdf.gt(0.0).or_zero(self.radiance * (1.0 / pdf)),
-            pdf,
-        }
+        LightSample::new(direction, distance, Emission { radiance: self.radiance, pdf })
+    }
+
+    #[inline(always)]
+    fn textured_radiance(
+        &self,
+        objects: &Objects,
+        position: Vector<S>,
+        barycentrics: Square<S>,
+        lanes: Mask<S>,
+    ) -> Rgb<S> {
+        let surfaces =
+            Surfaces { position, triangle: self.part, barycentrics, ..Surfaces::zeroed() };
+        objects.emission_on(&surfaces, self.instance, lanes)
     }
 
     /// Uniform over the area, as a density over solid angle.
     #[inline(always)]
     fn flat_pdf(&self, direction: Vector<S>, distance: Float<S>) -> Float<S> {
         let cos = -direction.dot(self.axes.z);
-        let cos = self.flags.has(TWO_SIDED).select(cos.abs(), cos);
+        let cos = self.has(Flags::TWO_SIDED).select(cos.abs(), cos);
         cos.gt(0.0).or_zero(distance.squared() / (self.area * cos))
     }
 
@@ -157,32 +193,9 @@ impl<S: Simd> Emitter<S> {
     /// A map of determinant 1 that stretches a direction shrinks solid angles there by the cube.
     #[inline(always)]
     fn round_pdf(&self, cone: &Cone<S>, stretch: Float<S>) -> Float<S> {
-        (cone.from_outside | self.flags.has(TWO_SIDED))
+        (cone.from_outside | self.has(Flags::TWO_SIDED))
             .or_zero(warp::cap_pdf(cone.height) * stretch.squared() * stretch)
     }
-}
-
-/// The radiance at points of lights, times their opacity.
-#[inline(never)]
-fn radiance_at<S: Simd>(
-    objects: &Objects,
-    surfaces: &Surfaces<S>,
-    instance: UInt<S>,
-    lanes: Mask<S>,
-) -> Rgb<S> {
-    S::enter(
-        #[inline(always)]
-        || {
-            let (spot, mut opacity) =
-                (objects.points_on(surfaces, instance, lanes).0.spot, Float::zero());
-            for lane in lanes.lanes() {
-                let material = &objects.palette.materials()[spot.material[lane] as usize];
-                opacity[lane] =
-                    material.opacity.at([spot.uv[0][lane], spot.uv[1][lane]]).mean().min(1.0);
-            }
-            objects.palette.emission(&spot) * opacity
-        },
-    )
 }
 
 /// The directions in which a point sees a sphere: all of them, from inside.
@@ -209,170 +222,98 @@ impl<S: Simd> Cone<S> {
     }
 }
 
-/// The part of an instance that a light stands for, and its material with that one's number.
-#[derive(Clone, Copy)]
-pub(crate) struct Owner<'a> {
-    pub instance: u32,
-    pub part: u32,
-    pub number: u32,
-    pub material: &'a Material,
-}
-
-/// Collects the local lights while a scene is built.
+/// Collects the area lights while a scene is built.
 #[derive(Default)]
-pub(crate) struct Emitters {
-    rows: Table<Emitter<Baseline>>,
-    clusters: Vec<Cluster>,
-    mean_radiances: HashMap<u32, Color>,
+pub(crate) struct AreaLights {
+    pub(super) rows: Table<AreaLight<Baseline>>,
+    pub(super) bounds: Vec<LightBounds>,
+    /// By material, as they take a while to find.
+    materials: HashMap<u32, (Flags, Color)>,
 }
 
-impl Emitters {
-    /// Adds the lights of a shape if it glows and can be sampled, and gives the first one's number.
-    pub fn add_shape(
-        &mut self,
-        shape: &Shape,
-        transform: &Transform,
-        owner: Owner<'_>,
-    ) -> Option<u32> {
-        let (_, two_sided) = owner.material.emission()?;
-        let (first, has_cutouts) = (self.room_for(6)?, owner.material.has_cutouts());
-        match *shape {
-            // Through holes, a ray can reach the far side of a sphere, which a cone never samples.
-            Shape::Sphere { .. } if has_cutouts => return None,
-            Shape::Plane { .. } => return None,
-            Shape::Sphere { center, radius } => {
-                let size = transform.size();
-                let linear = Placement::sphere_from_world(transform).inversed();
-                let row = Emitter { axes: linear.into(), ..self.row(ROUND, two_sided, owner) };
-                // No stretch is greater than the root of the largest row sum of A^T A.
-                let gram = (transform.linear.transposed() * transform.linear)
-                    .cols
-                    .map(|c| c.abs().dot(DVec3::one()));
-                let reach = radius * DVec3::from(gram).component_max().sqrt();
-                let intensity = f64::from(row.radiance.lane(0).mean())
-                    * std::f64::consts::PI
-                    * (radius * size).powi(2);
-                self.push(row, Cluster::ball(transform.point(center), reach, intensity));
-            }
-            Shape::Parallelogram { corner, u, v } => {
-                self.add_flat(
-                    PARALLELOGRAM,
-                    [corner, u, v].map(DVec3::from),
-                    transform,
-                    two_sided,
-                    owner,
-                );
-            }
-            Shape::Box { min, max } => {
-                // From outside, a face's back is hidden by the rest of the box.
-                for (part, face) in (0..).zip(Shape::box_faces(min, max)) {
-                    self.add_flat(
-                        PARALLELOGRAM,
-                        face,
-                        transform,
-                        two_sided && has_cutouts,
-                        Owner { part, ..owner },
-                    );
+impl AreaLights {
+    pub fn add(&mut self, primitive: EmissivePrimitive<'_>) {
+        let EmissivePrimitive { emitter, transform, instance, part, material_number, material } =
+            primitive;
+        let (mut flags, radiance) = *self.materials.entry(material_number).or_insert_with(|| {
+            let (radiance, two_sided) = material.emission().expect("the primitive is emissive");
+            let mut flags = Flags::empty();
+            flags.set(Flags::TWO_SIDED, two_sided);
+            flags.set(Flags::TEXTURED, material.is_textured() || material.has_cutouts());
+            (flags, radiance.approximate_mean())
+        });
+        let brightness = radiance.mean().into();
+        let (row, bounds) = match emitter {
+            Emitter::Triangle(frame) => flat(flags | Flags::TRIANGLE, frame, transform, brightness),
+            Emitter::Parallelogram { frame, has_hidden_back } => {
+                if has_hidden_back {
+                    flags.remove(Flags::TWO_SIDED);
                 }
+                flat(flags, frame, transform, brightness)
             }
-        }
-        Some(first)
-    }
-
-    /// As [`Self::add_shape`], for the glowing triangles of a mesh.
-    pub fn add_triangles<'a>(
-        &mut self,
-        triangles: impl ExactSizeIterator<Item = ([DVec3; 3], Owner<'a>)>,
-        transform: &Transform,
-    ) -> Option<u32> {
-        let first = self.room_for(triangles.len()).filter(|_| triangles.len() > 0)?;
-        for ([a, b, c], owner) in triangles {
-            let two_sided = owner.material.emission().is_some_and(|(_, two_sided)| two_sided);
-            self.add_flat(TRIANGLE, [a, b - a, c - a], transform, two_sided, owner);
-        }
-        Some(first)
-    }
-
-    pub(super) fn add_point(&mut self, position: DVec3, intensity: Color) {
-        let row = Emitter {
-            flags: POINT.into(),
-            radiance: intensity.into(),
-            corner: position.into(),
-            ..Emitter::zeroed()
+            Emitter::Sphere { center, radius } => {
+                round(flags, center, radius, transform, brightness)
+            }
         };
-        self.push(row, Cluster::ball(position, 0.0, intensity.mean().into()));
-    }
-
-    pub(super) fn finish(self) -> (Table<Emitter<Baseline>>, LightTree) {
-        (self.rows, LightTree::new(self.clusters))
-    }
-
-    fn add_flat(
-        &mut self,
-        kind: u32,
-        [corner, u, v]: [DVec3; 3],
-        transform: &Transform,
-        two_sided: bool,
-        owner: Owner<'_>,
-    ) {
-        let normal = transform.normal(u.cross(v)).normalized();
-        let (corner, u, v) = (transform.point(corner), transform.vector(u), transform.vector(v));
-        let area = u.cross(v).mag() * if kind == TRIANGLE { 0.5 } else { 1.0 };
-        let reach = corner.abs() + u.abs() + v.abs() + transform.translation.abs();
-        // The triangle test also rounds by the triangle's size.
-        let size = if kind == TRIANGLE { u.mag().max(v.mag()) } else { 0.0 };
-        let clearance = 8.0 * f32::EPSILON * (normal.abs().dot(reach) + size) as f32;
-        let row = Emitter {
-            corner: corner.into(),
-            axes: Matrix { x: u.into(), y: v.into(), z: normal.into() },
-            area: (area as f32).into(),
-            clearance: clearance.into(),
-            ..self.row(kind, two_sided, owner)
-        };
-        let corners = [
-            corner,
-            corner + u,
-            corner + v,
-            if kind == TRIANGLE { corner } else { corner + u + v },
-        ];
-        self.push(
-            row,
-            Cluster::flat(
-                &corners,
-                normal,
-                two_sided,
-                f64::from(row.radiance.lane(0).mean()) * area,
-            ),
-        );
-    }
-
-    fn row(
-        &mut self,
-        kind: u32,
-        two_sided: bool,
-        Owner { instance, part, number, material }: Owner<'_>,
-    ) -> Emitter<Baseline> {
-        let mean = || {
-            material.emission().map_or(Color::BLACK, |(radiance, _)| radiance.approximate_mean())
-        };
-        let varies = material.is_textured() || material.has_cutouts();
-        let flags = kind | if two_sided { TWO_SIDED } else { 0 } | if varies { VARIES } else { 0 };
-        let radiance = (*self.mean_radiances.entry(number).or_insert_with(mean)).into();
-        Emitter {
-            flags: flags.into(),
-            radiance,
+        self.rows.push(AreaLight {
+            radiance: radiance.into(),
             instance: instance.into(),
             part: part.into(),
-            ..Emitter::zeroed()
-        }
+            ..row
+        });
+        self.bounds.push(bounds);
     }
+}
 
-    fn push(&mut self, row: Emitter<Baseline>, cluster: Cluster) {
-        self.rows.push(row);
-        self.clusters.push(cluster);
-    }
+fn flat(
+    flags: Flags,
+    [corner, u, v]: [DVec3; 3],
+    transform: &Transform,
+    radiance: f64,
+) -> (AreaLight<Baseline>, LightBounds) {
+    let is_triangle = flags.contains(Flags::TRIANGLE);
+    let normal = transform.normal(u.cross(v)).normalized();
+    let (corner, u, v) = (transform.point(corner), transform.vector(u), transform.vector(v));
+    let area = u.cross(v).mag() * if is_triangle { 0.5 } else { 1.0 };
+    let reach = corner.abs() + u.abs() + v.abs() + transform.translation.abs();
+    // The triangle test also rounds by the triangle's size.
+    let size = if is_triangle { u.mag().max(v.mag()) } else { 0.0 };
+    let row = AreaLight {
+        flags: flags.bits().into(),
+        corner: corner.into(),
+        axes: Matrix { x: u.into(), y: v.into(), z: normal.into() },
+        area: (area as f32).into(),
+        ray_offset: ray_offset(normal.abs().dot(reach) + size),
+        ..AreaLight::zeroed()
+    };
+    let corners =
+        [corner, corner + u, corner + v, if is_triangle { corner } else { corner + u + v }];
+    (row, LightBounds::flat(&corners, normal, flags.contains(Flags::TWO_SIDED), radiance * area))
+}
 
-    fn room_for(&self, count: usize) -> Option<u32> {
-        (self.rows.len() + count <= MAX_LIGHTS).then_some(self.rows.len() as u32)
-    }
+fn round(
+    flags: Flags,
+    center: DVec3,
+    radius: f64,
+    transform: &Transform,
+    radiance: f64,
+) -> (AreaLight<Baseline>, LightBounds) {
+    // No stretch is greater than the root of the largest row sum of A^T A.
+    let gram = (transform.linear.transposed() * transform.linear).cols;
+    let reach =
+        radius * DVec3::from(gram.map(|it| it.abs().dot(DVec3::one()))).component_max().sqrt();
+    let center = transform.point(center);
+    let row = AreaLight {
+        flags: (flags | Flags::ROUND).bits().into(),
+        axes: Placement::sphere_from_world(transform).inversed().into(),
+        ray_offset: ray_offset(2.0 * (center.mag() + reach)),
+        ..AreaLight::zeroed()
+    };
+    let intensity = radiance * std::f64::consts::PI * (radius * transform.size()).powi(2);
+    (row, LightBounds::ball(center, reach, intensity))
+}
+
+/// For a surface whose equation adds up terms of this `magnitude`.
+fn ray_offset(magnitude: f64) -> Float<Baseline> {
+    (8.0 * f32::EPSILON * magnitude as f32).into()
 }

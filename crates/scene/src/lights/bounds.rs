@@ -5,11 +5,19 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use rayshoal_math::{DVec3, largest_axis};
 
 /// A light's number, and its own bounds.
-pub(super) type Numbered = (u32, Cluster);
+pub(super) type Numbered = (u32, LightBounds);
+
+/// How a light is picked.
+pub(super) enum Reach {
+    /// It fades with distance, and is picked by the light tree.
+    Local(LightBounds),
+    /// It is picked by its irradiance. It `is_visible` if rays that leave the scene can see it.
+    Distant { irradiance: f32, is_visible: bool },
+}
 
 /// Bounds on some lights: where they are, which way they face, and how bright they are.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Cluster {
+pub(super) struct LightBounds {
     pub center: DVec3,
     pub radius: f64,
     /// Every normal is within `spread` radians of this, or of its opposite if `two_sided`.
@@ -20,7 +28,7 @@ pub(super) struct Cluster {
     pub intensity: f64,
 }
 
-impl Cluster {
+impl LightBounds {
     /// A light that shines every way.
     pub fn ball(center: DVec3, radius: f64, intensity: f64) -> Self {
         Self {
@@ -39,8 +47,14 @@ impl Cluster {
         Self { center, radius, axis: normal, spread: 0.0, two_sided, intensity }
     }
 
-    pub fn around(clusters: &[Numbered]) -> Self {
-        let all = || clusters.iter().map(|(_, cluster)| cluster);
+    /// About the power of a single light.
+    pub fn power(&self) -> f32 {
+        let sides = if self.two_sided { 2.0 } else { 1.0 };
+        (PI * self.intensity * if self.spread > 0.0 { 4.0 } else { sides }) as f32
+    }
+
+    pub fn around(lights: &[Numbered]) -> Self {
+        let all = || lights.iter().map(|(_, bounds)| bounds);
         let [min, max] = extent(all().map(|c| (c.center, c.radius)));
         let (center, two_sided) = ((min + max) / 2.0, all().any(|c| c.two_sided));
         let facing = |axis: DVec3, towards: DVec3| {

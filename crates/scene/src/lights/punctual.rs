@@ -1,120 +1,167 @@
-//! Point lights and suns.
+//! The list of punctual lights: those that are not objects.
 
-use std::f32::consts::PI;
+use rayshoal_math::lanes::{Baseline, Lanewise, Mask, Simd, Table, UInt, UnionTable, Vector};
+use rayshoal_math::warp::Square;
+use rayshoal_math::{Color, DVec3, Vec3};
+use strum::{EnumCount, EnumDiscriminants};
 
-use rayshoal_math::lanes::{Baseline, Float, Frame, Mask, Rgb, Simd, UInt, Vector};
-use rayshoal_math::warp::{self, Square};
-use rayshoal_math::{DVec3, lanewise};
+use super::bounds::Reach;
+use super::point::{self, PointLight};
+use super::sample::{Emission, EmissionSample, LightSample};
+use super::sun::{self, SunLight};
+use crate::check::Checked;
 
-use super::{Glow, LightSample};
-use crate::description::Light;
+/// A light that is not an object.
+#[derive(Clone, Copy, Debug, PartialEq, EnumCount, EnumDiscriminants)]
+#[strum_discriminants(name(Kind), vis(pub(super)))]
+#[non_exhaustive]
+pub enum Light {
+    /// At one point.
+    Point(PointLight),
+    /// Infinitely far away.
+    Sun(SunLight),
+}
 
-const POINT: u32 = 0;
-const POINT_WITHOUT_FALLOFF: u32 = 1;
-const SUN: u32 = 2;
+impl Light {
+    /// A point light that falls off with distance.
+    pub fn point(position: impl Into<DVec3>, intensity: impl Into<Color>) -> Self {
+        Self::Point(PointLight::new(position, intensity))
+    }
 
-/// A sun narrower than this many degrees is finer than `f32` directions, and has no size.
-const LEAST_DEGREES: f64 = 0.005;
+    /// A sun of no size, which casts sharp shadows.
+    pub fn sun(direction: impl Into<DVec3>, irradiance: impl Into<Color>) -> Self {
+        Self::Sun(SunLight::new(direction, irradiance))
+    }
 
-lanewise! {
-    pub(super) struct Beacon<S> {
-        kind: UInt<S>,
-        /// A point's position, or the unit vector towards a sun.
-        place: Vector<S>,
-        /// A point's intensity, or a sun's irradiance.
-        color: Rgb<S>,
-        /// The height of a sun's cap on the unit sphere.
-        height: Float<S>,
+    /// Finds the first field that cannot be rendered.
+    pub fn check(&self) -> Checked {
+        match self {
+            Self::Point(point) => point.check(),
+            Self::Sun(sun) => sun.check(),
+        }
+    }
+
+    /// For render space, whose origin is at `origin`.
+    pub(super) fn reach(&self, origin: DVec3) -> Reach {
+        match self {
+            Self::Point(point) => point.reach(origin),
+            Self::Sun(sun) => sun.reach(),
+        }
+    }
+
+    /// About the irradiance head on, at a distance of 1.
+    pub(crate) fn brightness(&self) -> f64 {
+        match self.reach(DVec3::zero()) {
+            Reach::Local(bounds) => bounds.intensity,
+            Reach::Distant { irradiance, .. } => irradiance.into(),
+        }
     }
 }
 
-impl Beacon<Baseline> {
-    pub fn new(light: &Light, eye: DVec3) -> Self {
-        let (kind, place, color, degrees) = match *light {
-            Light::Point { position, intensity, falloff } => (
-                if falloff { POINT } else { POINT_WITHOUT_FALLOFF },
-                position - eye,
-                intensity,
-                0.0,
-            ),
-            Light::Sun { direction, irradiance, degrees } => {
-                (SUN, -direction.normalized(), irradiance, degrees)
+/// A scene's punctual lights, in the order of its description.
+#[derive(Debug, Default)]
+pub(super) struct PunctualLights {
+    kinds: Table<UInt<Baseline>>,
+    kinds_in_use: Vec<Kind>,
+    rows: UnionTable,
+}
+
+impl PunctualLights {
+    pub fn new(lights: &[Light], origin: DVec3) -> Self {
+        let mut all = Self::default();
+        for light in lights {
+            match light {
+                Light::Point(point) => all.rows.push(point.row(origin)),
+                Light::Sun(sun) => all.rows.push(sun.row()),
             }
-        };
-        let height =
-            if degrees < LEAST_DEGREES { 0.0 } else { 1.0 - (degrees / 2.0).to_radians().cos() };
-        Self {
-            kind: kind.into(),
-            place: place.into(),
-            color: color.into(),
-            height: (height as f32).into(),
+            let kind = Kind::from(light);
+            all.kinds.push((kind as u32).into());
+            if !all.kinds_in_use.contains(&kind) {
+                all.kinds_in_use.push(kind);
+            }
         }
-    }
-}
-
-impl<S: Simd> Beacon<S> {
-    #[inline(always)]
-    pub fn is_disc(&self) -> Mask<S> {
-        self.height.gt(0.0)
+        all
     }
 
     #[inline(always)]
-    pub fn sample(&self, from: Vector<S>, u: Square<S>) -> LightSample<S> {
-        let infinity = f32::INFINITY.into();
-        let mut sample = LightSample {
-            direction: self.place,
-            distance: infinity,
-            weight: self.color,
-            pdf: infinity,
-        };
-        if self.is_disc().any() {
-            let direction = Frame::around(self.place).to_world(warp::cap(u, self.height));
-            let Glow { radiance, pdf } = self.within_disc();
-            sample = self.is_disc().select(
-                LightSample { direction, weight: radiance * (1.0 / pdf), pdf, ..sample },
-                sample,
-            );
-        }
-        let is_point = !self.kind.eq(SUN);
-        if is_point.any() {
-            sample = is_point
-                .select(point_light(self.place, self.color, self.kind.eq(POINT), from), sample);
-        }
-        sample
+    pub fn len(&self) -> u32 {
+        self.kinds.len() as u32
     }
 
     #[inline(always)]
-    pub fn glow(&self, direction: Vector<S>) -> Glow<S> {
-        (direction - self.place).length_squared().le(2.0 * self.height).or_zero(self.within_disc())
+    pub fn sample<S: Simd>(
+        &self,
+        light: UInt<S>,
+        live: Mask<S>,
+        from: Vector<S>,
+        u: Square<S>,
+    ) -> LightSample<S> {
+        self.by_kind(
+            light,
+            live,
+            #[inline(always)]
+            |kind| match kind {
+                Kind::Point => self.rows.rows::<S, point::Row<S>>(light).sample(from),
+                Kind::Sun => self.rows.rows::<S, sun::Row<S>>(light).sample(u),
+            },
+        )
     }
 
-    /// A disc of radiance L and angular radius t gives an irradiance of `L pi sin^2 t`.
+    /// What a ray that leaves the scene sees of one light.
     #[inline(always)]
-    fn within_disc(&self) -> Glow<S> {
-        Glow {
-            radiance: self.color * (1.0 / (PI * self.height * (2.0 - self.height))),
-            pdf: warp::cap_pdf(self.height),
-        }
+    pub fn emission<S: Simd>(&self, light: u32, direction: Vector<S>) -> Emission<S> {
+        self.by_kind(
+            light.into(),
+            true.into(),
+            #[inline(always)]
+            |kind| match kind {
+                Kind::Point => Emission::zeroed(),
+                Kind::Sun => self.rows.rows::<S, sun::Row<S>>(light.into()).emission(direction),
+            },
+        )
     }
-}
 
-#[inline(always)]
-pub(super) fn point_light<S: Simd>(
-    position: Vector<S>,
-    intensity: Rgb<S>,
-    falloff: Mask<S>,
-    from: Vector<S>,
-) -> LightSample<S> {
-    let offset = position - from;
-    let distance = offset.length();
-    let per_distance = 1.0 / distance;
-    LightSample {
-        direction: offset * per_distance,
-        // A light that lies in a wall still shines.
-        distance: distance * (1.0 - 1e-5),
-        weight: distance
-            .gt(0.0)
-            .or_zero(falloff.select(intensity * per_distance.squared(), intensity)),
-        pdf: f32::INFINITY.into(),
+    /// A distant light shines on the ball `target`.
+    #[inline(always)]
+    pub fn sample_emission<S: Simd>(
+        &self,
+        light: UInt<S>,
+        live: Mask<S>,
+        target: (Vec3, f32),
+        [u_position, u_direction]: [Square<S>; 2],
+    ) -> EmissionSample<S> {
+        self.by_kind(
+            light,
+            live,
+            #[inline(always)]
+            |kind| match kind {
+                Kind::Point => {
+                    self.rows.rows::<S, point::Row<S>>(light).sample_emission(u_direction)
+                }
+                Kind::Sun => self
+                    .rows
+                    .rows::<S, sun::Row<S>>(light)
+                    .sample(u_direction)
+                    .entering(target, u_position),
+            },
+        )
+    }
+
+    /// For each of the `live` lanes, the `answer` for its own light's kind.
+    #[inline(always)]
+    fn by_kind<S: Simd, T: Lanewise<S>>(
+        &self,
+        light: UInt<S>,
+        live: Mask<S>,
+        answer: impl Fn(Kind) -> T,
+    ) -> T {
+        let (kinds, mut answers): (UInt<S>, _) = (self.kinds.rows(light), T::zeroed());
+        for &kind in &self.kinds_in_use {
+            let lanes = live & kinds.eq(kind as u32);
+            if lanes.any() {
+                answers = lanes.select(answer(kind), answers);
+            }
+        }
+        answers
     }
 }

@@ -1,218 +1,234 @@
-//! All that gives light, and how to aim rays at it.
+//! Picking a light.
 //!
 //! Lights come in two groups, and a bounce samples one from each. *Local* lights fade with
-//! distance, and a [`tree`] picks among them by their likely contribution. *Distant* ones (suns, a
-//! sky map, points without falloff) are picked by their brightness. A plain or gradient sky and a
-//! glowing infinite plane are in neither: they fill so much of the view that BSDF samples do best.
+//! distance, and the light tree picks among them by their likely contribution. *Distant* ones (suns,
+//! an environment map, points without falloff) are picked by their brightness. A plain or gradient
+//! sky and an emissive plane are in neither: they fill so much of the view that BSDF samples do best.
 
-mod beacon;
-mod cluster;
-mod emitter;
-mod sky;
-mod tree;
+use std::f32::consts::PI;
 
 use rayshoal_math::distribution::Distributions;
-use rayshoal_math::lanes::{Baseline, Float, Rgb, Simd, Table, UInt, Vector};
-use rayshoal_math::lanewise;
+use rayshoal_math::lanes::{Baseline, Float, Lanewise, Mask, Simd, Table, UInt, Vector};
 use rayshoal_math::warp::Square;
+use rayshoal_math::{DVec3, Vec3};
 
-use crate::Objects;
-use crate::description::{Description, Light};
-use crate::objects::NONE;
-use beacon::Beacon;
-use emitter::Emitter;
-pub(crate) use emitter::{Emitters, Owner};
-use sky::Dome;
-use tree::LightTree;
+use super::area::{AreaLight, AreaLights};
+use super::bounds::{LightBounds, Reach};
+use super::environment::{Environment, Sky};
+use super::punctual::{Light, PunctualLights};
+use super::sample::{Emission, EmissionSample, LightContext, LightSample};
+use super::tree::LightTree;
+use crate::objects::Objects;
 
-lanewise! {
-    /// A point that looks for lights.
-    pub struct Receiver<S> {
-        /// Where shadow rays start.
-        pub position: Vector<S>,
-        /// The unit normal of the side that light must come from.
-        pub normal: Vector<S>,
-    }
-
-    /// A way to a light.
-    pub struct LightSample<S> {
-        /// Of unit length.
-        pub direction: Vector<S>,
-        /// Where a shadow ray must stop, just short of the light.
-        pub distance: Float<S>,
-        /// The radiance over the pdf. For a light of no size, the irradiance head on over the
-        /// chance of having picked it.
-        pub weight: Rgb<S>,
-        /// Over solid angle. Infinite for a light of no size, which no other ray can find.
-        pub pdf: Float<S>,
-    }
-
-    /// Light that a ray has found by itself.
-    pub struct Glow<S> {
-        /// What it brings.
-        pub radiance: Rgb<S>,
-        /// The density with which light sampling would have found it too.
-        pub pdf: Float<S>,
-    }
-}
-
-impl<S: Simd> LightSample<S> {
-    #[inline(always)]
-    fn picked_with(self, chance: Float<S>) -> Self {
-        Self {
-            weight: chance.gt(0.0).or_zero(self.weight * (1.0 / chance)),
-            pdf: self.pdf * chance,
-            ..self
-        }
-    }
-}
-
-/// The lights of a scene.
+/// The lights of a scene. They are numbered: area lights, then punctual ones, then the environment.
 #[derive(Debug)]
 pub struct Lights {
-    emitters: Table<Emitter<Baseline>>,
+    area: Table<AreaLight<Baseline>>,
+    punctual: PunctualLights,
+    environment: Environment,
     tree: LightTree,
-    /// Every point light and sun.
-    beacons: Table<Beacon<Baseline>>,
-    /// The beacons that rays can see.
-    discs: Vec<u32>,
-    sky: Dome,
-    /// Over the beacons and then the sky; `None` if none of them is sampled.
+    /// Over the punctual lights and the environment; `None` if none of them is distant and sampled.
     distant: Option<Distributions>,
-    /// The chance of picking each of those.
-    distant_chances: Vec<f32>,
+    /// The punctual lights that rays can see, and the chance of picking each.
+    visible: Vec<(u32, f32)>,
+    environment_chance: f32,
+    /// By number, the power of each local light, and the irradiance of each distant one.
+    powers: Vec<f32>,
+    irradiances: Vec<f32>,
 }
 
 impl Lights {
-    pub(crate) fn new(description: &Description, mut emitters: Emitters) -> Self {
-        let (eye, sky) = (description.camera.eye, Dome::new(&description.sky));
-        let beacons: Table<_> =
-            description.lights.iter().map(|light| Beacon::new(light, eye)).collect();
-        let mut brightness = Vec::new();
-        for light in &description.lights {
-            brightness.push(match *light {
-                Light::Point { position, intensity, falloff: true } => {
-                    emitters.add_point(position - eye, intensity);
-                    0.0
+    /// For render space, whose origin is at `origin`.
+    pub(crate) fn new(
+        AreaLights { rows: area, mut bounds, .. }: AreaLights,
+        lights: &[Light],
+        sky: &Sky,
+        origin: DVec3,
+        previous: Option<&Self>,
+    ) -> Self {
+        let environment = Environment::new(sky, previous.map(|it| &it.environment));
+        let (mut irradiances, mut visible) = (Vec::new(), Vec::new());
+        for (number, light) in (0..).zip(lights) {
+            let (own_bounds, irradiance) = match light.reach(origin) {
+                Reach::Local(bounds) => (bounds, 0.0),
+                Reach::Distant { irradiance, is_visible } => {
+                    visible.extend(is_visible.then_some(number));
+                    (LightBounds::ball(DVec3::zero(), 0.0, 0.0), irradiance)
                 }
-                Light::Point { intensity: color, .. } | Light::Sun { irradiance: color, .. } => {
-                    color.mean()
-                }
-            });
+            };
+            bounds.push(own_bounds);
+            irradiances.push(irradiance);
         }
-        brightness.push(sky.sampled_irradiance());
-        let (emitters, tree) = emitters.finish();
-        let distant = brightness
-            .iter()
-            .any(|&b| b > 0.0)
-            .then(|| Distributions::new(&brightness, brightness.len()));
-        let chance = |index: u32| {
-            distant.as_ref().map_or(0.0, |all| all.chance::<Baseline>(0.into(), index.into())[0])
+        let distant = distribution(&[&irradiances[..], &[environment.irradiances()[0]]].concat());
+        let chance = |light: u32| {
+            distant.as_ref().map_or(0.0, |all| all.chance::<Baseline>(0.into(), light.into())[0])
         };
         Self {
-            emitters,
-            tree,
-            discs: (0..beacons.len() as u32)
-                .filter(|&i| beacons.row::<Baseline>(i).is_disc().any())
-                .collect(),
-            beacons,
-            sky,
-            distant_chances: (0..brightness.len() as u32).map(chance).collect(),
+            area,
+            punctual: PunctualLights::new(lights, origin),
+            environment,
+            visible: visible.into_iter().map(|light| (light, chance(light))).collect(),
+            environment_chance: chance(lights.len() as u32),
             distant,
+            powers: bounds.iter().map(LightBounds::power).collect(),
+            irradiances,
+            tree: LightTree::new(bounds),
         }
     }
 
-    /// Whether [`Self::sample_local`] may be called.
-    #[inline(always)]
-    pub fn has_local(&self) -> bool {
-        !self.tree.is_empty()
-    }
-
-    /// Aims at a local light.
+    /// Aims at a local light, if there is any.
     #[inline(always)]
     pub fn sample_local<S: Simd>(
         &self,
         objects: &Objects,
-        from: &Receiver<S>,
-        choice: Float<S>,
+        from: &LightContext<S>,
+        u_choice: Float<S>,
         u: Square<S>,
-    ) -> LightSample<S> {
-        let (light, chance) = self.tree.pick(from, choice);
-        self.emitters.rows(light).sample(objects, from.position, u).picked_with(chance)
+    ) -> Option<LightSample<S>> {
+        if self.tree.is_empty() {
+            return None;
+        }
+        let (light, chance) = self.tree.pick(from, u_choice);
+        let (areas, mut sample) = (self.area.len() as u32, LightSample::zeroed());
+        let is_area = light.lt(areas);
+        if !is_area.all() {
+            sample = self.punctual.sample(light - areas, !is_area, from.position, u);
+        }
+        if is_area.any() {
+            sample = is_area
+                .select(self.area.rows(light).sample(objects, is_area, from.position, u), sample);
+        }
+        Some(sample.picked_with(chance))
     }
 
     /// The density with which [`Self::sample_local`] gives the `direction` in which a ray from
-    /// there met `light` at `distance`.
+    /// there met an area light at `distance`, for the `live` lanes.
     #[inline(always)]
-    pub fn local_pdf<S: Simd>(
+    pub fn area_pdf<S: Simd>(
         &self,
         objects: &Objects,
-        light: UInt<S>,
-        from: &Receiver<S>,
+        (light, live): (UInt<S>, Mask<S>),
+        from: &LightContext<S>,
         direction: Vector<S>,
         distance: Float<S>,
     ) -> Float<S> {
-        let sampled = !light.eq(NONE);
-        if !sampled.any() || !self.has_local() {
+        let live = live & light.lt(self.area.len() as u32);
+        if !live.any() || self.tree.is_empty() {
             return Float::zero();
         }
-        let pdf = self.emitters.rows(light).pdf(objects, from.position, direction, distance);
-        let chance = self.tree.chance(light, sampled, from);
-        (sampled & chance.gt(0.0)).or_zero(pdf * chance)
+        let pdf = self.area.rows(light).pdf(objects, from.position, direction, distance);
+        let chance = self.tree.chance(light, live, from);
+        chance.gt(0.0).or_zero(pdf * chance)
     }
 
     /// Aims at a distant light, if there is any.
     #[inline(always)]
     pub fn sample_distant<S: Simd>(
         &self,
-        from: Vector<S>,
-        choice: Float<S>,
+        from: &LightContext<S>,
+        u_choice: Float<S>,
         u: Square<S>,
     ) -> Option<LightSample<S>> {
-        let pick = self.distant.as_ref()?.sample(0.into(), choice);
-        let on_sky = pick.index.eq(self.beacons.len() as u32);
-        let sample = match (on_sky.any(), on_sky.all()) {
-            (false, _) => self.beacons.rows(pick.index).sample(from, u),
-            (_, true) => self.sky.sample(u),
-            _ => on_sky.select(self.sky.sample(u), self.beacons.rows(pick.index).sample(from, u)),
-        };
+        let pick = self.distant.as_ref()?.sample(0.into(), u_choice);
+        let (is_punctual, mut sample) = (pick.index.lt(self.punctual.len()), LightSample::zeroed());
+        if !is_punctual.all() {
+            sample = self.environment.sample(u);
+        }
+        if is_punctual.any() {
+            sample = is_punctual
+                .select(self.punctual.sample(pick.index, is_punctual, from.position, u), sample);
+        }
         Some(sample.picked_with(pick.chance))
     }
 
-    /// How many point lights and suns there are.
+    /// How many punctual lights there are.
     #[inline(always)]
-    pub fn beacon_count(&self) -> u32 {
-        self.beacons.len() as u32
+    pub fn punctual_count(&self) -> u32 {
+        self.punctual.len()
     }
 
-    /// Aims at one point light or sun.
+    /// Aims at one of them.
     #[inline(always)]
-    pub fn sample_beacon<S: Simd>(
+    pub fn sample_punctual<S: Simd>(
         &self,
-        beacon: u32,
+        light: u32,
         from: Vector<S>,
         u: Square<S>,
     ) -> LightSample<S> {
-        self.beacons.row(beacon).sample(from, u)
+        self.punctual.sample(light.into(), true.into(), from, u)
     }
 
-    /// What a ray that leaves the scene sees of the sky.
+    /// What a ray that leaves the scene sees of the environment.
     #[inline(always)]
-    pub fn sky<S: Simd>(&self, direction: Vector<S>) -> Glow<S> {
-        let glow = self.sky.glow(direction);
-        Glow { pdf: glow.pdf * self.distant_chances[self.beacons.len()], ..glow }
+    pub fn environment<S: Simd>(&self, direction: Vector<S>) -> Emission<S> {
+        let emission = self.environment.emission(direction);
+        Emission { pdf: emission.pdf * self.environment_chance, ..emission }
     }
 
-    /// How many suns have a size.
+    /// Calls an `#[inline(always)]` closure with what such a ray sees of each sun that has a size.
     #[inline(always)]
-    pub fn disc_count(&self) -> usize {
-        self.discs.len()
+    pub fn for_each_visible<S: Simd>(
+        &self,
+        direction: Vector<S>,
+        mut visit: impl FnMut(Emission<S>),
+    ) {
+        for &(light, chance) in &self.visible {
+            let emission = self.punctual.emission(light, direction);
+            visit(Emission { pdf: emission.pdf * chance, ..emission });
+        }
     }
 
-    /// What a ray that leaves the scene sees of one of those.
-    #[inline(always)]
-    pub fn disc<S: Simd>(&self, disc: usize, direction: Vector<S>) -> Glow<S> {
-        let glow = self.beacons.row(self.discs[disc]).glow(direction);
-        Glow { pdf: glow.pdf * self.distant_chances[self.discs[disc] as usize], ..glow }
+    /// For paths that start at the lights. Distant ones shine on the ball of `radius` around
+    /// `center`, which must hold all that can cast a shadow. `None` if no light can start a path.
+    pub fn emission_sampler(&self, center: Vec3, radius: f32) -> Option<EmissionSampler<'_>> {
+        let (area, mut powers) = (PI * radius * radius, self.powers.clone());
+        for (power, irradiance) in powers[self.area.len()..].iter_mut().zip(&self.irradiances) {
+            *power += area * irradiance;
+        }
+        powers.push(4.0 * area * self.environment.irradiances()[1]);
+        Some(EmissionSampler {
+            lights: self,
+            target: (center, radius),
+            by_power: distribution(&powers)?,
+        })
     }
+}
+
+/// Picks lights by their power, and starts paths from them.
+#[derive(Debug)]
+pub struct EmissionSampler<'a> {
+    lights: &'a Lights,
+    target: (Vec3, f32),
+    by_power: Distributions,
+}
+
+impl EmissionSampler<'_> {
+    /// `u` places the origin, and then the direction.
+    #[inline(always)]
+    pub fn sample<S: Simd>(
+        &self,
+        objects: &Objects,
+        u_choice: Float<S>,
+        u: [Square<S>; 2],
+    ) -> EmissionSample<S> {
+        let (Lights { area, punctual, environment, .. }, target) = (self.lights, self.target);
+        let pick = self.by_power.sample(0.into(), u_choice);
+        let (light, areas) = (pick.index, area.len() as u32);
+        let (is_area, is_punctual) = (light.lt(areas), (light - areas).lt(punctual.len()));
+        let mut sample = environment.sample_whole(pick.rest, u[1]).entering(target, u[0]);
+        if is_punctual.any() {
+            sample = is_punctual
+                .select(punctual.sample_emission(light - areas, is_punctual, target, u), sample);
+        }
+        if is_area.any() {
+            sample = is_area
+                .select(area.rows(light).sample_emission(objects, is_area, pick.rest, u), sample);
+        }
+        sample.picked_with(pick.chance)
+    }
+}
+
+/// `None` if all of the weights are zero.
+fn distribution(weights: &[f32]) -> Option<Distributions> {
+    weights.iter().any(|&weight| weight > 0.0).then(|| Distributions::new(weights, weights.len()))
 }

@@ -6,9 +6,11 @@ use rayshoal_math::distribution::Pick;
 use rayshoal_math::lanes::{Baseline, Float, Lanewise, Mask, Simd, UInt, Vector, prefetch};
 use rayshoal_math::lanewise;
 
-use super::Receiver;
-use super::cluster::{Cluster, Numbered, groups};
-use crate::objects::NONE;
+use super::bounds::{LightBounds, Numbered, groups};
+use super::sample::LightContext;
+
+/// The slot of the root, and of a light that is left out.
+const NONE: u32 = u32::MAX;
 
 /// The most children of a node. One vector weighs them all for one point.
 const WIDTH: usize = 8;
@@ -17,7 +19,7 @@ const WIDTH: usize = 8;
 const LIGHT: u32 = 1 << 31;
 
 lanewise! {
-    /// A [`Cluster`], as lanes.
+    /// A [`LightBounds`], as lanes.
     struct Child<S> {
         center: Vector<S>,
         radius: Float<S>,
@@ -33,18 +35,18 @@ lanewise! {
 }
 
 impl Child<Baseline> {
-    fn new(cluster: &Cluster, parents_intensity: f64) -> Self {
+    fn new(bounds: &LightBounds, parents_intensity: f64) -> Self {
         let narrow = |value: f64| Float::from(value as f32);
         // The centre is rounded, and the ball must still hold the lights.
-        let radius = (cluster.radius + 2e-7 * cluster.center.mag()).max(1e-15);
+        let radius = (bounds.radius + 2e-7 * bounds.center.mag()).max(1e-15);
         Self {
-            center: cluster.center.into(),
+            center: bounds.center.into(),
             radius: narrow(radius),
             per_four_radii: narrow(0.25 / radius),
-            axis: cluster.axis.into(),
-            spread: [cluster.spread.cos(), cluster.spread.sin()].map(narrow),
-            back: narrow(if cluster.two_sided { -1.0 } else { 1.0 }),
-            intensity: narrow(cluster.intensity / parents_intensity),
+            axis: bounds.axis.into(),
+            spread: [bounds.spread.cos(), bounds.spread.sin()].map(narrow),
+            back: narrow(if bounds.two_sided { -1.0 } else { 1.0 }),
+            intensity: narrow(bounds.intensity / parents_intensity),
         }
     }
 }
@@ -53,9 +55,9 @@ impl<S: Simd> Child<S> {
     /// About the irradiance at a point. It is zero only where the lights give none.
     ///
     /// Each factor is a mean over the ball. The paper's upper bounds cost more, and favour large
-    /// clusters so much that picks are two to four times as noisy.
+    /// groups so much that picks are two to four times as noisy.
     #[inline(always)]
-    fn importance(&self, at: &Receiver<S>) -> Float<S> {
+    fn importance(&self, at: &LightContext<S>) -> Float<S> {
         // Cosines are kept multiplied by the distance, so that no division waits for a root.
         let offset = self.center - at.position;
         let distance_squared = offset.length_squared();
@@ -99,14 +101,14 @@ pub(super) struct LightTree {
 /// The tree, before it is laid out.
 enum Subtree {
     Light(u32),
-    Node(Vec<(Cluster, Subtree)>),
+    Node(Vec<(LightBounds, Subtree)>),
 }
 
 impl Subtree {
-    fn children(lights: &mut [Numbered]) -> Vec<(Cluster, Self)> {
+    fn children(lights: &mut [Numbered]) -> Vec<(LightBounds, Self)> {
         let child = |group: &mut [Numbered]| match *group {
-            [(light, cluster)] => (cluster, Self::Light(light)),
-            _ => (Cluster::around(group), Self::Node(Self::children(group))),
+            [(light, bounds)] => (bounds, Self::Light(light)),
+            _ => (LightBounds::around(group), Self::Node(Self::children(group))),
         };
         let least_for_a_task = if lights.len() < 1000 { WIDTH } else { 1 };
         groups(lights, WIDTH).into_par_iter().with_min_len(least_for_a_task).map(child).collect()
@@ -114,11 +116,11 @@ impl Subtree {
 }
 
 impl LightTree {
-    /// The lights are numbered as the clusters are.
-    pub fn new(clusters: Vec<Cluster>) -> Self {
-        let mut tree = Self { light_slots: vec![NONE; clusters.len()], ..Self::default() };
+    /// The lights are numbered as their bounds are.
+    pub fn new(bounds: Vec<LightBounds>) -> Self {
+        let mut tree = Self { light_slots: vec![NONE; bounds.len()], ..Self::default() };
         let mut lights: Vec<_> =
-            (0..).zip(clusters).filter(|(_, c)| c.intensity > 0.0 && c.axis.mag() > 0.5).collect();
+            (0..).zip(bounds).filter(|(_, c)| c.intensity > 0.0 && c.axis.mag() > 0.5).collect();
         if !lights.is_empty() {
             let children = Subtree::children(&mut lights);
             tree.root_width = children.len();
@@ -127,15 +129,15 @@ impl LightTree {
         tree
     }
 
-    fn add_node(&mut self, children: &[(Cluster, Subtree)], own_slot: u32) -> u32 {
+    fn add_node(&mut self, children: &[(LightBounds, Subtree)], own_slot: u32) -> u32 {
         let node = self.nodes.len();
         self.nodes.push([[0; WIDTH]; _]);
         self.links.extend([LIGHT; WIDTH]);
         self.node_slots.push(own_slot);
-        let intensity = children.iter().map(|(cluster, _)| cluster.intensity).sum();
-        for (child, (cluster, subtree)) in children.iter().enumerate() {
-            let (slot, bounds) = (node * WIDTH + child, Child::new(cluster, intensity));
-            for (words, word) in self.nodes[node].iter_mut().zip(bounds.words()) {
+        let intensity = children.iter().map(|(bounds, _)| bounds.intensity).sum();
+        for (child, (bounds, subtree)) in children.iter().enumerate() {
+            let (slot, row) = (node * WIDTH + child, Child::new(bounds, intensity));
+            for (words, word) in self.nodes[node].iter_mut().zip(row.words()) {
                 words[child] = word[0];
             }
             self.links[slot] = match subtree {
@@ -156,7 +158,7 @@ impl LightTree {
 
     /// A light, and the chance of picking it: zero if none can light the point.
     #[inline(always)]
-    pub fn pick<S: Simd>(&self, at: &Receiver<S>, u: Float<S>) -> (UInt<S>, Float<S>) {
+    pub fn pick<S: Simd>(&self, at: &LightContext<S>, u: Float<S>) -> (UInt<S>, Float<S>) {
         if self.root_width == 1 {
             return ((self.links[0] & !LIGHT).into(), 1.0.into());
         }
@@ -164,7 +166,11 @@ impl LightTree {
     }
 
     #[inline(never)]
-    fn pick_among_several<S: Simd>(&self, at: &Receiver<S>, u: Float<S>) -> (UInt<S>, Float<S>) {
+    fn pick_among_several<S: Simd>(
+        &self,
+        at: &LightContext<S>,
+        u: Float<S>,
+    ) -> (UInt<S>, Float<S>) {
         S::enter(
             #[inline(always)]
             || {
@@ -190,7 +196,7 @@ impl LightTree {
 
     /// The chance that [`Self::pick`] gives `light`, for the `live` lanes.
     #[inline(always)]
-    pub fn chance<S: Simd>(&self, light: UInt<S>, live: Mask<S>, at: &Receiver<S>) -> Float<S> {
+    pub fn chance<S: Simd>(&self, light: UInt<S>, live: Mask<S>, at: &LightContext<S>) -> Float<S> {
         let mut slot = look_up(&self.light_slots, live.or_zero(light));
         let live = live & !slot.eq(NONE);
         let mut chance = live.or_zero(Float::from(1.0));
@@ -211,7 +217,7 @@ impl LightTree {
 
     /// All lanes are at the root, so each child is weighed for all of their points at once.
     #[inline(always)]
-    fn root_importances<S: Simd>(&self, at: &Receiver<S>) -> [Float<S>; WIDTH] {
+    fn root_importances<S: Simd>(&self, at: &LightContext<S>) -> [Float<S>; WIDTH] {
         let mut importances = [Float::zero(); WIDTH];
         for (child, importance) in importances.iter_mut().enumerate().take(self.root_width) {
             let mut bounds = Child::<S>::zeroed();
@@ -229,7 +235,7 @@ impl LightTree {
         &self,
         node: UInt<S>,
         lanes: Mask<S>,
-        at: &Receiver<S>,
+        at: &LightContext<S>,
     ) -> [Float<S>; WIDTH] {
         for lane in lanes.lanes() {
             self.nodes[node[lane] as usize].iter().step_by(2).for_each(|words| prefetch(words));

@@ -1,48 +1,73 @@
-//! From a description's objects to instances, materials and emitters.
+//! From a description's objects to instances, materials and emissive primitives.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use rayshoal_geometry::{self as geometry, Editor, Mesh, World};
-use rayshoal_materials::{Material, MaterialTable};
-use rayshoal_math::lanes::Table;
-use rayshoal_math::{DMat3, DVec3, Transform, narrow};
+use rayshoal_geometry::{self as geometry, Editor, World};
+use rayshoal_materials::Material;
+use rayshoal_math::{DVec3, Transform, narrow};
 
-use super::detail::{Chart, Coat, Detail, Form, PLAIN_UVS};
-use super::meshes::build_meshes;
-use super::{NONE, Objects, Row};
-use crate::BuildError;
-use crate::description::{Model, Object, Shape};
-use crate::lights::{Emitters, Owner};
+use super::detail::{Chart, Detail, MaterialBinding, PLAIN_UVS, Surface};
+use super::error::{BuildError, blame};
+use super::lookup::{NONE, Objects, Row};
+use super::meshes::Meshes;
+use crate::model::Model;
+use crate::object::Object;
+use crate::shape::{Emitter, Form, MeshInstance, Shape};
+
+/// Objects past this many area lights still emit, but only BSDF samples find them.
+const MAX_LIGHTS: usize = 1 << 24;
+
+/// A triangle, a face or a whole shape that is to be an area light.
+#[derive(Clone, Copy)]
+pub(crate) struct EmissivePrimitive<'a> {
+    pub emitter: Emitter,
+    /// Into render space.
+    pub transform: &'a Transform,
+    pub instance: u32,
+    /// The triangle or the face.
+    pub part: u32,
+    pub material_number: u32,
+    pub material: &'a Material,
+}
 
 impl Objects {
-    /// Places the objects so that `eye` becomes the origin.
-    pub(crate) fn new(objects: &[Object], eye: DVec3) -> Result<(Self, Emitters), BuildError> {
-        let recenter = Transform::translate(-eye);
-        let (loose, loose_origins) = loose_triangles(objects, recenter);
-        let whole: Vec<_> = (0..)
-            .zip(objects)
-            .filter(|(_, object)| !matches!(object.shape, Shape::Triangle { .. }))
-            .collect();
-        let loose = loose_origins.first().map(|&number| (number, &loose, Transform::IDENTITY));
-        let placed = whole
-            .iter()
-            .map(|&(number, object)| (number, object, object.transform.then(recenter)))
-            .chain(loose);
+    /// Places checked objects so that `origin` becomes the origin, and hands the area lights to
+    /// `add_light` in the order of their numbers. Meshes that `previous` has are not built again.
+    pub(crate) fn new(
+        objects: &[Object],
+        origin: DVec3,
+        previous: Option<&Self>,
+        add_light: &mut dyn FnMut(EmissivePrimitive<'_>),
+    ) -> Result<Self, BuildError> {
+        let (recenter, previous) = (Transform::translate(-origin), previous.map(|it| &it.meshes));
+        let (loose_model, loose_origins) = loose_triangles(objects, recenter);
+        let loose_model = match previous.and_then(|it| it.loose.as_ref()) {
+            Some(old) if is_same(old, &loose_model) => Arc::clone(old),
+            _ => Arc::new(loose_model),
+        };
+        let loose = MeshInstance { smooth: false, ..MeshInstance::new(Arc::clone(&loose_model)) };
+        let loose = Object::new(Shape::Mesh(loose), None);
+        let whole =
+            (0..).zip(objects).filter(|(_, it)| !matches!(it.shape, Shape::Triangle { .. }));
+        let placed = (whole.clone())
+            .map(|(number, object)| (number, object, object.transform.then(recenter)))
+            .chain(loose_origins.first().map(|&number| (number, &loose, Transform::IDENTITY)));
+        let copies = placed.clone().filter_map(|(number, object, transform)| match &object.shape {
+            Shape::Mesh(mesh) => Some((number, &mesh.model, transform)),
+            _ => None,
+        });
+        let mut meshes = Meshes::new(copies, previous)?;
+        meshes.loose = Some(loose_model);
+
+        let origins = whole.map(|(number, _)| number).collect();
         let mut assembly = Assembly {
-            objects: Self {
-                world: World::new(),
-                palette: MaterialTable::default(),
-                rows: Table::default(),
-                origins: whole.iter().map(|&(number, _)| number).collect(),
-                loose_origins,
-                details: Vec::new(),
-                has_cutouts: false,
-            },
-            meshes: build_meshes(placed.clone())?,
+            objects: Self { origins, loose_origins, meshes, ..Self::default() },
             materials: HashMap::new(),
-            coats: HashMap::new(),
-            emitters: Emitters::default(),
+            is_textured: Vec::new(),
+            bindings: HashMap::new(),
+            lights: 0,
+            add_light,
         };
         let mut world = World::new();
         world.edit(|editor| {
@@ -50,17 +75,13 @@ impl Objects {
                 assembly.add(editor, object, transform).map_err(blame(number))
             })
         })?;
-        Ok((Self { world, ..assembly.objects }, assembly.emitters))
+        Ok(Self { world, ..assembly.objects })
     }
 }
 
-pub(super) fn blame(object: u32) -> impl Fn(geometry::Error) -> BuildError {
-    move |cause| BuildError::Geometry { object: object as usize, cause }
-}
-
-/// All single triangles as one mesh, already in place, and the object that each was. In one tree
+/// All single triangles as one model, already in place, and the object that each was. In one BVH
 /// they are quick, and watertight where they share edges.
-fn loose_triangles(objects: &[Object], recenter: Transform) -> (Object, Vec<u32>) {
+fn loose_triangles(objects: &[Object], recenter: Transform) -> (Model, Vec<u32>) {
     let (mut model, mut origins, mut materials) = (Model::default(), Vec::new(), HashMap::new());
     model.uvs.values = PLAIN_UVS.into();
     for (number, object) in (0..).zip(objects) {
@@ -80,79 +101,70 @@ fn loose_triangles(objects: &[Object], recenter: Transform) -> (Object, Vec<u32>
         model.triangle_materials.push(*slot);
         origins.push(number);
     }
-    let shape = Shape::Mesh { model: Arc::new(model), smooth: false, materials: Vec::new() };
-    (Object { shape, material: None, transform: Transform::IDENTITY }, origins)
+    (model, origins)
 }
 
-/// The corners of a refracting box, grown by a little more than rounding can move each face.
-///
-/// A ray that crosses two surfaces in one place meets only one of them. It would fall through the
-/// floor under a glass box, or lose track of which glass it is in. Overlaps have no such trouble.
-fn overlapping(min: DVec3, max: DVec3, transform: &Transform) -> [DVec3; 2] {
-    let (mut corners, faces) = ([min, max], geometry::Shape::box_faces(min.into(), max.into()));
-    for (face, [corner, u, v]) in faces.into_iter().enumerate() {
-        let (axis, side) = (face / 2, face % 2);
-        let [u, v] = [u, v].map(|edge| transform.vector(edge) / 2.0);
-        let reach = (transform.point(corner) + u + v).abs() + u.abs() + v.abs();
-        let across = transform.normal(DMat3::identity().cols[axis]).abs().dot(reach);
-        // A face that is level with the camera has no reach, and must overlap too.
-        let margin = f64::from(16.0 * f32::EPSILON) * across.max(1e-4 * (max - min)[axis]);
-        corners[side][axis] += [-margin, margin][side];
-    }
-    corners
+/// Whether two models of single triangles have the same corners and materials.
+fn is_same(a: &Model, b: &Model) -> bool {
+    let materials =
+        |model: &Model| Vec::from_iter(model.materials.iter().map(|it| Arc::as_ptr(&it.1)));
+    (&a.positions, &a.triangles, &a.triangle_materials)
+        == (&b.positions, &b.triangles, &b.triangle_materials)
+        && materials(a) == materials(b)
 }
 
-struct Assembly {
+struct Assembly<'a> {
     objects: Objects,
-    meshes: HashMap<*const Model, Arc<Mesh>>,
-    /// The number of each in the palette.
+    /// The number of each in the material table.
     materials: HashMap<*const Material, u32>,
-    coats: HashMap<(*const Model, Vec<u32>), Arc<Coat>>,
-    emitters: Emitters,
+    /// By those numbers.
+    is_textured: Vec<bool>,
+    bindings: HashMap<(*const Model, Vec<u32>), Arc<MaterialBinding>>,
+    lights: usize,
+    add_light: &'a mut dyn FnMut(EmissivePrimitive<'_>),
 }
 
-impl Assembly {
+impl Assembly<'_> {
     fn add(
         &mut self,
         world: &mut Editor<'_>,
         object: &Object,
         transform: Transform,
     ) -> Result<(), geometry::Error> {
-        let shape = match object.shape {
-            Shape::Sphere { center, radius } => {
-                geometry::Shape::Sphere { center: center.into(), radius }
+        let refracts = object.material.as_ref().is_some_and(|it| it.refracts());
+        match object.shape.form(refracts, &transform) {
+            Form::Analytic(shape) => self.add_shape(world, object, shape, transform),
+            Form::Triangle => unreachable!("triangles were gathered into a mesh"),
+            Form::Mesh(MeshInstance { model, smooth, materials: _ }) => {
+                let binding = self.binding(model, &object.materials());
+                self.add_mesh(
+                    world,
+                    binding,
+                    *smooth,
+                    Transform::translate(model.origin).then(transform),
+                )
             }
-            Shape::Plane { point, normal } => {
-                geometry::Shape::Plane { point: point.into(), normal: normal.into() }
-            }
-            Shape::Box { min, max } => {
-                let is_medium = object.material.as_ref().is_some_and(|it| it.is_medium());
-                let [min, max] =
-                    if is_medium { overlapping(min, max, &transform) } else { [min, max] };
-                geometry::Shape::Box { min: min.into(), max: max.into() }
-            }
-            Shape::Parallelogram { corner, u, v } => {
-                geometry::Shape::Parallelogram { corner: corner.into(), u: u.into(), v: v.into() }
-            }
-            Shape::Triangle { .. } => unreachable!("triangles were gathered into a mesh"),
-            Shape::Mesh { ref model, smooth, ref materials } => {
-                let coat = self.coat(model, object.material.as_ref(), materials);
-                let transform = Transform::translate(model.origin).then(transform);
-                return self.add_mesh(world, coat, smooth, transform);
-            }
-        };
+        }
+    }
+
+    fn add_shape(
+        &mut self,
+        world: &mut Editor<'_>,
+        object: &Object,
+        shape: geometry::Shape,
+        transform: Transform,
+    ) -> Result<(), geometry::Error> {
         let material = object.material.as_ref().expect("the description was checked");
         let instance = world.add_shape(shape, transform)?.index() as u32;
         let number = self.number(material);
-        let first_light = self.emitters.add_shape(
-            &shape,
-            &transform,
-            Owner { instance, part: 0, number, material },
-        );
-        let detail = material.is_textured().then(|| {
+        let emitters = material.emission().map(|_| object.shape.emitters(material.has_cutouts()));
+        let emitters = emitters.unwrap_or_default().into_iter().enumerate();
+        let emitters = emitters.map(|(face, emitter)| (emitter, face as u32, number));
+        let first_light = self.add_lights(emitters, instance, &transform);
+        let detail = self.is_textured[number as usize].then(|| {
             let object_from_world = transform.inverse().expect("the world took the transform");
             let chart = Chart { shape, world_from_object: transform, object_from_world };
-            Detail { form: Form::Shape(Box::new(chart)), is_textured: true }
+            Detail { form: Surface::Shape(Box::new(chart)), is_textured: true }
         });
         self.push_row(number, first_light, detail);
         Ok(())
@@ -161,33 +173,59 @@ impl Assembly {
     fn add_mesh(
         &mut self,
         world: &mut Editor<'_>,
-        coat: Arc<Coat>,
+        binding: Arc<MaterialBinding>,
         smooth: bool,
         transform: Transform,
     ) -> Result<(), geometry::Error> {
-        let model = &coat.model;
-        let mesh = Arc::clone(&self.meshes[&Arc::as_ptr(model)]);
-        let instance = world.add_mesh(mesh, transform)?.index() as u32;
-        let materials = self.objects.palette.materials();
-        let triangles = coat.glowing.iter().map(|&part| {
-            let number = coat.material(part);
-            let material = &materials[number as usize];
-            (model.corners(part), Owner { instance, part, number, material })
+        let model = &binding.model;
+        let instance = world.add_mesh(self.objects.meshes.of(model), transform)?.index() as u32;
+        let emitters = binding.emissive.iter().map(|&triangle| {
+            let [a, b, c] = model.corners(triangle);
+            (Emitter::Triangle([a, b - a, c - a]), triangle, binding.material(triangle))
         });
-        let first_light = self.emitters.add_triangles(triangles, &transform);
+        let first_light = self.add_lights(emitters, instance, &transform);
 
         let smooth = smooth && !model.normals.indices.is_empty();
-        let varies = smooth || coat.is_textured || coat.materials.len() > 1;
-        let material = coat.materials.first().copied().unwrap_or_default();
+        let varies = smooth || binding.is_textured || binding.materials.len() > 1;
+        let material = binding.materials.first().copied().unwrap_or_default();
         let detail = varies.then(|| {
             let size = transform.size();
             let axes = (transform.linear * (1.0 / size)).cols.map(narrow);
             let normal_axes =
                 smooth.then(|| (transform.linear.inversed().transposed() * size).cols.map(narrow));
-            Detail { is_textured: coat.is_textured, form: Form::Mesh { coat, axes, normal_axes } }
+            Detail {
+                is_textured: binding.is_textured,
+                form: Surface::Mesh { binding, axes, normal_axes },
+            }
         });
         self.push_row(material, first_light, detail);
         Ok(())
+    }
+
+    /// Takes each emitter with its part and its material's number. Gives the first light's number.
+    fn add_lights(
+        &mut self,
+        emitters: impl ExactSizeIterator<Item = (Emitter, u32, u32)>,
+        instance: u32,
+        transform: &Transform,
+    ) -> Option<u32> {
+        let first = self.lights;
+        if emitters.len() == 0 || first + emitters.len() > MAX_LIGHTS {
+            return None;
+        }
+        self.lights += emitters.len();
+        for (emitter, part, material_number) in emitters {
+            let material = &self.objects.materials.materials()[material_number as usize];
+            (self.add_light)(EmissivePrimitive {
+                emitter,
+                transform,
+                instance,
+                part,
+                material_number,
+                material,
+            });
+        }
+        Some(first as u32)
     }
 
     fn push_row(&mut self, material: u32, first_light: Option<u32>, detail: Option<Detail>) {
@@ -201,44 +239,35 @@ impl Assembly {
         });
     }
 
-    /// The model under one material, or else under its own with some replaced.
-    fn coat(
-        &mut self,
-        model: &Arc<Model>,
-        all: Option<&Arc<Material>>,
-        replaced: &[(usize, Arc<Material>)],
-    ) -> Arc<Coat> {
-        let chosen = match all {
-            Some(material) => vec![material],
-            None => {
-                let mut own: Vec<_> = model.materials.iter().map(|(_, own)| own).collect();
-                for (index, material) in replaced {
-                    own[*index] = material;
-                }
-                own
-            }
-        };
+    /// The model under one material, or under one for each of its own.
+    fn binding(&mut self, model: &Arc<Model>, chosen: &[&Arc<Material>]) -> Arc<MaterialBinding> {
         let materials: Vec<_> = chosen.iter().map(|material| self.number(material)).collect();
-        let palette = self.objects.palette.materials();
-        let coat = self.coats.entry((Arc::as_ptr(model), materials.clone())).or_insert_with(|| {
-            let is_textured = chosen.iter().any(|material| material.is_textured());
-            let mut coat =
-                Coat { model: Arc::clone(model), materials, glowing: Vec::new(), is_textured };
-            if chosen.iter().any(|material| material.emission().is_some()) {
-                let glows = |&triangle: &u32| {
-                    palette[coat.material(triangle) as usize].emission().is_some()
+        let table = self.objects.materials.materials();
+        let binding =
+            self.bindings.entry((Arc::as_ptr(model), materials.clone())).or_insert_with(|| {
+                let is_textured = materials.iter().any(|&number| self.is_textured[number as usize]);
+                let mut binding = MaterialBinding {
+                    model: Arc::clone(model),
+                    materials,
+                    emissive: Vec::new(),
+                    is_textured,
                 };
-                coat.glowing = (0..model.triangles.len() as u32).filter(glows).collect();
-            }
-            Arc::new(coat)
-        });
-        Arc::clone(coat)
+                if chosen.iter().any(|material| material.emission().is_some()) {
+                    let emits = |&triangle: &u32| {
+                        table[binding.material(triangle) as usize].emission().is_some()
+                    };
+                    binding.emissive = (0..model.triangles.len() as u32).filter(emits).collect();
+                }
+                Arc::new(binding)
+            });
+        Arc::clone(binding)
     }
 
     fn number(&mut self, material: &Arc<Material>) -> u32 {
         *self.materials.entry(Arc::as_ptr(material)).or_insert_with(|| {
             self.objects.has_cutouts |= material.has_cutouts();
-            self.objects.palette.add(material)
+            self.is_textured.push(material.is_textured());
+            self.objects.materials.add(material)
         })
     }
 }

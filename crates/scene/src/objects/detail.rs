@@ -6,20 +6,20 @@ use std::sync::Arc;
 use rayshoal_geometry::Shape;
 use rayshoal_math::{DVec3, Transform, Vec3, largest_axis, narrow, widen};
 
-use crate::description::Model;
+use crate::model::Model;
 
 /// Kept only for objects over which something does vary.
 #[derive(Debug)]
 pub(crate) struct Detail {
-    pub(super) form: Form,
+    pub(super) form: Surface,
     /// Whether any of its materials reads texture coordinates.
     pub(super) is_textured: bool,
 }
 
 #[derive(Debug)]
-pub(super) enum Form {
+pub(super) enum Surface {
     Mesh {
-        coat: Arc<Coat>,
+        binding: Arc<MaterialBinding>,
         /// The columns of the transform, and of its inverse transpose if normals are smoothed.
         axes: [Vec3; 3],
         normal_axes: Option<[Vec3; 3]>,
@@ -29,16 +29,16 @@ pub(super) enum Form {
 
 /// A model with its materials, shared by the instances that agree on both.
 #[derive(Debug)]
-pub(super) struct Coat {
+pub(super) struct MaterialBinding {
     pub model: Arc<Model>,
-    /// The palette's number for each of the model's materials, or one number for them all.
+    /// The material table's number for each of the model's materials, or one number for them all.
     pub materials: Vec<u32>,
-    /// The triangles that glow, in rising order.
-    pub glowing: Vec<u32>,
+    /// The triangles that emit, in rising order.
+    pub emissive: Vec<u32>,
     pub is_textured: bool,
 }
 
-impl Coat {
+impl MaterialBinding {
     #[inline(always)]
     pub fn material(&self, triangle: u32) -> u32 {
         match self.materials[..] {
@@ -47,24 +47,28 @@ impl Coat {
         }
     }
 
-    /// Whether its glowing triangles are numbered otherwise than its triangles.
-    pub fn glows_in_part(&self) -> bool {
-        !self.glowing.is_empty() && self.glowing.len() < self.model.triangles.len()
+    /// Whether its emissive triangles are numbered otherwise than its triangles.
+    pub fn emits_in_part(&self) -> bool {
+        !self.emissive.is_empty() && self.emissive.len() < self.model.triangles.len()
     }
 }
 
 impl Detail {
     #[inline(always)]
     pub(super) fn material(&self, triangle: u32) -> Option<u32> {
-        if let Form::Mesh { coat, .. } = &self.form { Some(coat.material(triangle)) } else { None }
+        if let Surface::Mesh { binding, .. } = &self.form {
+            Some(binding.material(triangle))
+        } else {
+            None
+        }
     }
 
-    /// The number of a glowing triangle or face, among the object's lights.
+    /// The number of an emissive triangle or face, among the object's lights.
     #[inline(always)]
     pub(super) fn light_rank(&self, triangle: u32) -> u32 {
         match &self.form {
-            Form::Mesh { coat, .. } if coat.glows_in_part() => {
-                coat.glowing.partition_point(|&t| t < triangle) as u32
+            Surface::Mesh { binding, .. } if binding.emits_in_part() => {
+                binding.emissive.partition_point(|&t| t < triangle) as u32
             }
             _ => triangle,
         }
@@ -73,8 +77,10 @@ impl Detail {
     /// Not of unit length.
     #[inline(always)]
     pub(super) fn smooth_normal(&self, triangle: u32, [u, v]: [f32; 2]) -> Option<Vec3> {
-        let Form::Mesh { coat, normal_axes: Some(axes), .. } = &self.form else { return None };
-        let [a, b, c] = coat.model.normals.of(triangle)?.map(Vec3::from);
+        let Surface::Mesh { binding, normal_axes: Some(axes), .. } = &self.form else {
+            return None;
+        };
+        let [a, b, c] = binding.model.normals.of(triangle)?.map(Vec3::from);
         Some(along(axes, a * (1.0 - u - v) + b * u + c * v))
     }
 
@@ -82,19 +88,19 @@ impl Detail {
     #[inline(always)]
     pub(super) fn uv(&self, triangle: u32, [u, v]: [f32; 2], position: Vec3) -> [f32; 2] {
         match &self.form {
-            Form::Mesh { coat, .. } => {
-                let [a, b, c] = coat.model.uvs.of(triangle).unwrap_or(PLAIN_UVS);
+            Surface::Mesh { binding, .. } => {
+                let [a, b, c] = binding.model.uvs.of(triangle).unwrap_or(PLAIN_UVS);
                 [0, 1].map(|i| a[i] + (b[i] - a[i]) * u + (c[i] - a[i]) * v)
             }
-            Form::Shape(chart) => chart.at(position).0,
+            Surface::Shape(chart) => chart.at(position).0,
         }
     }
 
     /// The world directions of rising u and v.
     pub(super) fn tangents(&self, triangle: u32, position: Vec3) -> [Vec3; 2] {
         match &self.form {
-            Form::Mesh { coat, axes, .. } => {
-                let model = &coat.model;
+            Surface::Mesh { binding, axes, .. } => {
+                let model = &binding.model;
                 let [a, b, c] = model.triangles[triangle as usize]
                     .map(|i| Vec3::from(model.positions[i as usize]));
                 let [p, q, r] = model.uvs.of(triangle).unwrap_or(PLAIN_UVS);
@@ -103,7 +109,7 @@ impl Detail {
                 [(b - a) * dv[1] - (c - a) * dv[0], (c - a) * du[0] - (b - a) * du[1]]
                     .map(|t| along(axes, t * per_area))
             }
-            Form::Shape(chart) => {
+            Surface::Shape(chart) => {
                 chart.at(position).1.map(|t| narrow(chart.world_from_object.vector(t)))
             }
         }

@@ -1,23 +1,20 @@
-//! The geometry of a scene, and what each part of it is made of.
-
-mod assemble;
-mod detail;
-mod meshes;
+//! From a hit to the surface and the material there.
 
 use rayshoal_geometry::lanes::{Hits, Rays, Surfaces};
 use rayshoal_geometry::{Candidate, World};
 use rayshoal_materials::{MaterialContext, MaterialTable};
-use rayshoal_math::lanes::{Baseline, Float, Mask, Simd, Table, UInt, Vector};
+use rayshoal_math::lanes::{Baseline, Float, Mask, Rgb, Simd, Table, UInt, Vector};
 use rayshoal_math::{Vec3, lanewise};
 
-use detail::Detail;
+use super::detail::Detail;
+use super::meshes::Meshes;
 
 /// No light, or no detail.
-pub(crate) const NONE: u32 = u32::MAX;
+pub(super) const NONE: u32 = u32::MAX;
 
 lanewise! {
-    /// All that shading needs to know of the place where a ray landed.
-    pub struct Point<S> {
+    /// All that shading needs to know of the place that a ray hit.
+    pub struct SurfaceInteraction<S> {
         /// On the surface.
         pub position: Vector<S>,
         /// The geometry's own unit normal, on its front.
@@ -25,55 +22,63 @@ lanewise! {
         /// The smoothed or tilted one, on the same side.
         pub shading_normal: Vector<S>,
         /// How far along `normal` a ray must start, to be clear of the surface.
-        pub clearance: Float<S>,
+        pub ray_offset: Float<S>,
         /// The material there.
-        pub spot: MaterialContext<S>,
+        pub context: MaterialContext<S>,
     }
 
     /// What is known of an instance without looking at its triangles.
-    struct Row<S> {
-        material: UInt<S>,
-        /// The light of its first glowing triangle or face.
-        first_light: UInt<S>,
-        detail: UInt<S>,
+    pub(super) struct Row<S> {
+        pub material: UInt<S>,
+        /// The light of its first emissive triangle or face.
+        pub first_light: UInt<S>,
+        pub detail: UInt<S>,
     }
 }
 
 /// The objects of a scene.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Objects {
     /// For ray queries.
     pub world: World,
     /// The materials.
-    pub palette: MaterialTable,
+    pub materials: MaterialTable,
     /// By instance.
-    rows: Table<Row<Baseline>>,
+    pub(super) rows: Table<Row<Baseline>>,
     /// For each instance, its place in the description; for the loose triangles, each one's.
-    origins: Vec<u32>,
-    loose_origins: Vec<u32>,
-    details: Vec<Detail>,
-    has_cutouts: bool,
+    pub(super) origins: Vec<u32>,
+    pub(super) loose_origins: Vec<u32>,
+    pub(super) details: Vec<Detail>,
+    pub(super) has_cutouts: bool,
+    pub(super) meshes: Meshes,
 }
 
 impl Objects {
-    /// The points that rays hit, and the number of the light that each is on.
+    /// The surfaces that rays hit, and the number of the area light that each is on. It is past
+    /// the last light where there is none.
     #[inline(always)]
-    pub fn points<S: Simd>(&self, rays: &Rays<S>, hits: &Hits<S>) -> (Point<S>, UInt<S>) {
-        self.points_on(&self.world.surfaces(rays, hits), hits.instance, hits.found())
+    pub fn interactions<S: Simd>(
+        &self,
+        rays: &Rays<S>,
+        hits: &Hits<S>,
+    ) -> (SurfaceInteraction<S>, UInt<S>) {
+        self.interactions_on(&self.world.surfaces(rays, hits), hits.instance, hits.found())
     }
 
-    /// [`Self::points`] for the `live` lanes of surfaces that are already known.
+    /// [`Self::interactions`] for the `live` lanes of surfaces that are already known.
     #[inline(always)]
-    pub fn points_on<S: Simd>(
+    pub fn interactions_on<S: Simd>(
         &self,
         surfaces: &Surfaces<S>,
         instance: UInt<S>,
         live: Mask<S>,
-    ) -> (Point<S>, UInt<S>) {
+    ) -> (SurfaceInteraction<S>, UInt<S>) {
         let row = self.rows.rows(instance);
-        let &Surfaces { position, normal, clearance, triangle, barycentrics } = surfaces;
-        let spot = MaterialContext { material: row.material, uv: barycentrics };
-        let mut point = Point { position, normal, shading_normal: normal, clearance, spot };
+        let &Surfaces { position, normal, clearance: ray_offset, triangle, barycentrics } =
+            surfaces;
+        let context = MaterialContext { material: row.material, uv: barycentrics };
+        let mut point =
+            SurfaceInteraction { position, normal, shading_normal: normal, ray_offset, context };
         let mut rank = triangle;
         let detailed = live & !row.detail.eq(NONE);
         if detailed.any() {
@@ -85,11 +90,11 @@ impl Objects {
     #[inline(never)]
     fn refine<S: Simd>(
         &self,
-        mut point: Point<S>,
+        mut point: SurfaceInteraction<S>,
         mut triangle: UInt<S>,
         details: UInt<S>,
         lanes: Mask<S>,
-    ) -> (Point<S>, UInt<S>) {
+    ) -> (SurfaceInteraction<S>, UInt<S>) {
         S::enter(
             #[inline(always)]
             || {
@@ -97,20 +102,22 @@ impl Objects {
                     let (detail, id) = (&self.details[details[lane] as usize], triangle[lane]);
                     let (position, weights) = (
                         point.position.lane(lane),
-                        [point.spot.uv[0][lane], point.spot.uv[1][lane]],
+                        [point.context.uv[0][lane], point.context.uv[1][lane]],
                     );
-                    let material = detail.material(id).unwrap_or(point.spot.material[lane]);
+                    let material = detail.material(id).unwrap_or(point.context.material[lane]);
                     let mut normal =
                         detail.smooth_normal(id, weights).unwrap_or(point.normal.lane(lane));
                     if detail.is_textured {
                         let uv = detail.uv(id, weights, position);
-                        if let Some(relief) = &self.palette.materials()[material as usize].relief {
+                        if let Some(relief) = &self.materials.materials()[material as usize].relief
+                        {
                             normal = tilt(normal, detail.tangents(id, position), relief.normal(uv));
                         }
-                        [point.spot.uv[0][lane], point.spot.uv[1][lane]] = uv;
+                        [point.context.uv[0][lane], point.context.uv[1][lane]] = uv;
                     }
                     point.shading_normal.set_lane(lane, normal);
-                    (point.spot.material[lane], triangle[lane]) = (material, detail.light_rank(id));
+                    (point.context.material[lane], triangle[lane]) =
+                        (material, detail.light_rank(id));
                 }
                 // A file's normals may be zero, or face the back.
                 let normal = point.shading_normal.normalized();
@@ -118,6 +125,29 @@ impl Objects {
                 point.shading_normal =
                     (lanes & cos.abs().gt(1e-4)).select(normal.flip_by(cos), point.normal);
                 (point, triangle)
+            },
+        )
+    }
+
+    /// The radiance that some `lanes` of `surfaces` emit, times their opacity.
+    #[inline(never)]
+    pub(crate) fn emission_on<S: Simd>(
+        &self,
+        surfaces: &Surfaces<S>,
+        instance: UInt<S>,
+        lanes: Mask<S>,
+    ) -> Rgb<S> {
+        S::enter(
+            #[inline(always)]
+            || {
+                let (at, mut opacity) =
+                    (self.interactions_on(surfaces, instance, lanes).0.context, Float::zero());
+                for lane in lanes.lanes() {
+                    let material = &self.materials.materials()[at.material[lane] as usize];
+                    opacity[lane] =
+                        material.opacity.at([at.uv[0][lane], at.uv[1][lane]]).mean().min(1.0);
+                }
+                self.materials.emission(&at) * opacity
             },
         )
     }
@@ -132,7 +162,7 @@ impl Objects {
     pub fn stops<S: Simd>(&self, candidate: &Candidate, rays: &[Rays<S>]) -> bool {
         let instance = candidate.instance.index() as u32;
         let (material, detail) = self.material_of(instance, candidate.triangle);
-        let material = &self.palette.materials()[material as usize];
+        let material = &self.materials.materials()[material as usize];
         if !material.has_cutouts() {
             return true;
         }
@@ -156,6 +186,11 @@ impl Objects {
         let row = self.rows.row::<Baseline>(instance);
         let detail = self.details.get(row.detail[0] as usize);
         (detail.and_then(|detail| detail.material(triangle)).unwrap_or(row.material[0]), detail)
+    }
+
+    /// Whether the model at this address is among the objects.
+    pub(crate) fn holds_model(&self, address: usize) -> bool {
+        self.meshes.holds(address)
     }
 
     /// The place in the description of the object that was hit.

@@ -1,4 +1,4 @@
-//! One tree for each model, however often it is named.
+//! One BVH for each model, however often it is named, and however often the scene is edited.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -7,15 +7,22 @@ use rayon::prelude::*;
 use rayshoal_geometry::{self as geometry, Mesh};
 use rayshoal_math::{DVec3, Transform, widen};
 
-use super::assemble::blame;
-use crate::BuildError;
-use crate::description::{Model, Object, Shape, bounds_of};
+use super::error::{BuildError, blame};
+use crate::model::{Model, bounds_of};
 
 /// A triangle this many times larger than its distance from the camera would show `f32` rounding.
 const VAST: f64 = 128.0;
 
 /// A model with more copies than this around the camera is taken to be vast, without a search.
 const MOST_SEARCHES: usize = 16;
+
+#[derive(Debug, Default)]
+pub(super) struct Meshes {
+    /// By the model's address, which stays its own while the model is held here.
+    by_model: HashMap<usize, (Arc<Model>, Arc<Mesh>)>,
+    /// The model that the scene's single triangles were gathered into.
+    pub loose: Option<Arc<Model>>,
+}
 
 /// The copies of one model.
 struct Copies<'a> {
@@ -25,39 +32,61 @@ struct Copies<'a> {
     eyes: Vec<DVec3>,
 }
 
-/// Takes each object with its number, and its transform into the space around the camera.
-pub(super) fn build_meshes<'a>(
-    objects: impl Iterator<Item = (u32, &'a Object, Transform)>,
-) -> Result<HashMap<*const Model, Arc<Mesh>>, BuildError> {
-    let (mut models, mut places) = (Vec::new(), HashMap::new());
-    for (first_object, object, transform) in objects {
-        let Shape::Mesh { model, .. } = &object.shape else { continue };
-        let place = *places.entry(Arc::as_ptr(model)).or_insert_with(|| {
-            models.push(Copies { model, first_object, eyes: Vec::new() });
-            models.len() - 1
-        });
-        let eye = transform.inverse().map(|inverse| inverse.translation - model.origin);
-        models[place].eyes.extend(eye);
+impl Meshes {
+    /// Takes each copy of a model with its object's number, and its transform into render space.
+    /// Builds only those models that `previous` lacks.
+    pub fn new<'a>(
+        copies: impl Iterator<Item = (u32, &'a Arc<Model>, Transform)>,
+        previous: Option<&Self>,
+    ) -> Result<Self, BuildError> {
+        let (mut models, mut places) = (Vec::new(), HashMap::new());
+        for (first_object, model, transform) in copies {
+            let place = *places.entry(address(model)).or_insert_with(|| {
+                models.push(Copies { model, first_object, eyes: Vec::new() });
+                models.len() - 1
+            });
+            let eye = transform.inverse().map(|inverse| inverse.translation - model.origin);
+            models[place].eyes.extend(eye);
+        }
+        let build = |copies: &Copies<'_>| {
+            let known = previous.and_then(|it| it.by_model.get(&address(copies.model)));
+            let mesh =
+                copies.mesh(known.map(|(_, mesh)| mesh)).map_err(blame(copies.first_object))?;
+            Ok((address(copies.model), (Arc::clone(copies.model), mesh)))
+        };
+        // In order, so that the error does not depend on which thread was first.
+        let meshes: Vec<Result<_, BuildError>> = models.par_iter().map(build).collect();
+        Ok(Self { by_model: meshes.into_iter().collect::<Result<_, _>>()?, loose: None })
     }
-    let meshes: Vec<_> = models.par_iter().map(Copies::build).collect();
-    let by_model = models.iter().zip(meshes).map(|(copies, mesh)| {
-        Ok((Arc::as_ptr(copies.model), Arc::new(mesh.map_err(blame(copies.first_object))?)))
-    });
-    by_model.collect()
+
+    pub fn holds(&self, address: usize) -> bool {
+        self.by_model.contains_key(&address)
+    }
+
+    pub fn of(&self, model: &Arc<Model>) -> Arc<Mesh> {
+        Arc::clone(&self.by_model[&address(model)].1)
+    }
+}
+
+fn address(model: &Arc<Model>) -> usize {
+    Arc::as_ptr(model).addr()
 }
 
 impl Copies<'_> {
-    fn build(&self) -> Result<Mesh, geometry::Error> {
-        let mesh = Mesh::new(&self.model.positions, &self.model.triangles)?;
-        let [min, max] = [mesh.bounds().min, mesh.bounds().max].map(widen);
-        let near: Vec<_> =
-            self.eyes.iter().copied().filter(|&eye| dwarfs([min, max], eye)).collect();
+    /// A mesh that was `known` to be vast stays so.
+    fn mesh(&self, known: Option<&Arc<Mesh>>) -> Result<Arc<Mesh>, geometry::Error> {
+        let mesh = match known {
+            Some(mesh) => Arc::clone(mesh),
+            None => Arc::new(Mesh::new(&self.model.positions, &self.model.triangles)?),
+        };
+        let bounds = [mesh.bounds().min, mesh.bounds().max].map(widen);
+        let near: Vec<_> = self.eyes.iter().copied().filter(|&eye| dwarfs(bounds, eye)).collect();
         let has_vast_triangle = |&eye: &DVec3| {
             let triangles = (0..self.model.triangles.len() as u32).into_par_iter();
             triangles.any(|triangle| is_vast(self.model.corners(triangle), eye))
         };
         let is_vast = near.len() > MOST_SEARCHES || near.iter().any(has_vast_triangle);
-        Ok(if is_vast { mesh.vast() } else { mesh })
+        Ok(if is_vast { Arc::new(Arc::unwrap_or_clone(mesh).vast()) } else { mesh })
     }
 }
 
