@@ -67,7 +67,7 @@ pub fn render(scene: &Scene, level: SimdLevel) -> Image {
 }
 
 /// The scene's picture, in which no sample may have been left out.
-pub fn render_with(scene: &Scene, adjust: impl FnOnce(Renderer<'_>) -> Renderer<'_>) -> Image {
+pub fn render_with(scene: &Scene, adjust: impl FnOnce(Renderer) -> Renderer) -> Image {
     let mut film = Film::new(scene.image.width, scene.image.height).unwrap();
     let renderer = adjust(Renderer::new(scene));
     let statistics = renderer.fill(&mut film, scene.image.samples, |_| ControlFlow::Continue(()));

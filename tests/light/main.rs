@@ -6,6 +6,7 @@ mod furnace;
 mod glass;
 mod guiding;
 mod lamps;
+mod light_paths;
 mod materials;
 mod one_mean;
 mod pictures;

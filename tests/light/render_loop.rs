@@ -104,14 +104,14 @@ fn a_log_names_what_each_ray_meets() {
         .with("Triangle(a: (-1, 0, -2), b: (1, 0, -2), c: (0, 9, -2))", LAMP)
         .build();
     let log = Renderer::new(&scene).log([1, 2], 0);
-    let landings: Vec<_> = log.bounces.iter().map(|bounce| bounce.landing.unwrap()).collect();
-    assert_eq!(landings.iter().map(|landing| landing.object).collect::<Vec<_>>(), [0, 1]);
-    assert!((landings[1].position - [0.0, 2.0, -2.0].into()).mag() < 1e-3);
+    let hits: Vec<_> = log.rays.iter().map(|ray| ray.hit.unwrap()).collect();
+    assert_eq!(hits.iter().map(|hit| hit.object).collect::<Vec<_>>(), [0, 1]);
+    assert!((hits[1].position - [0.0, 2.0, -2.0].into()).mag() < 1e-3);
     assert!(log.to_string().contains("hits objects[1] (Emissive)"), "{log}");
 }
 
 #[test]
-fn layers_and_alpha_show_the_first_hit() {
+fn aovs_and_alpha_show_the_first_hit() {
     let setup = Setup::along([0.0, 0.0, 5.0], [0.0; 3]).sky(UNIT_SKY).samples(4);
     let scene = setup.with(BALL, MATERIALS[0]).build();
     let mut half_seen = Setup::seen([0.0, 1.0, 0.0], [0.0, 1.0, -1.0], 60.0)
@@ -121,12 +121,12 @@ fn layers_and_alpha_show_the_first_hit() {
         .build();
     half_seen.image.transparent = true;
     for level in SimdLevel::available() {
-        for (layer, expected) in [
+        for (aov, expected) in [
             (Aov::Albedo, Color::new(0.8, 0.5, 0.2)),
             (Aov::Normal, Color::new(0.0, 0.0, 1.0)),
             (Aov::Depth, Color::grey(4.0)),
         ] {
-            let found = mean_color(&render_with(&scene, |it| it.simd_level(level).aov(layer)));
+            let found = mean_color(&render_with(&scene, |it| it.simd_level(level).aov(aov)));
             assert!((found + expected * -1.0).map(f32::abs).max_channel() < 1e-3, "{found:?}");
         }
         let image = render(&half_seen, level);

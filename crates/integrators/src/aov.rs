@@ -1,15 +1,17 @@
-//! Pictures of what the camera meets first, with no light transport.
+//! AOVs: pictures of what the camera meets first, with no light transport.
 
 use rayshoal_geometry::Ray;
 use rayshoal_math::lanes::{Float, Rgb, Simd, Vector};
 
-use crate::state::Batch;
-use crate::wave::Wave;
+use crate::queues::RayQueue;
+use crate::wavefront::Wavefront;
 
-/// A picture that helps a denoiser or a compositor. Each is zero where the camera sees the sky.
+/// An arbitrary output variable: a picture that helps a denoiser or a compositor. Each is zero
+/// where the camera sees the sky.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Aov {
-    /// The main colour of the surface; white where it glows.
+    /// The main colour of the surface; white where it emits.
     Albedo,
     /// The shading normal on the camera's side, in world space: x, y and z in R, G and B.
     Normal,
@@ -17,36 +19,38 @@ pub enum Aov {
     Depth,
 }
 
-/// What to paint: a layer, or for `None` the outward normal as `(n + 1) / 2`.
+/// Renders an AOV, or for `None` the outward normal as `(n + 1) / 2`.
 #[inline(never)]
-pub(crate) fn paint<S: Simd>(layer: Option<Aov>, wave: &mut Wave<'_, S>, batch: &Batch<S>) {
-    wave.intersect(batch, 0);
-    S::enter(
+pub(crate) fn trace<S: Simd>(
+    aov: Option<Aov>,
+    wavefront: &mut Wavefront<'_, S>,
+    queue: &RayQueue<S>,
+) {
+    wavefront.intersect(queue);
+    let Wavefront { scene, intersector, radiance, .. } = wavefront;
+    let materials = &scene.objects().materials;
+    queue.rays.for_each_block(
         #[inline(always)]
-        || {
-            let objects = &wave.scene.objects;
-            for (block, (rays, flights)) in batch.blocks().enumerate() {
-                let (hits, slot) = (&wave.hits[block], flights.path.slot);
-                if wave.scene.image.transparent {
-                    wave.radiance.clear_alpha(batch.rays.live(block) & !hits.found(), slot);
-                }
-                if !hits.found().any() {
-                    continue;
-                }
-                let (point, _) = objects.points(rays, hits);
-                let facing = -point.normal.dot(rays.direction);
-                let value = match layer {
-                    None => as_color(point.shading_normal * 0.5 + 0.5),
-                    Some(Aov::Normal) => as_color(point.shading_normal.flip_by(facing)),
-                    Some(Aov::Depth) => Rgb::splat(hits.distance),
-                    Some(Aov::Albedo) => {
-                        let glows =
-                            objects.palette.traits(point.spot.material).glows(facing.gt(0.0));
-                        glows.select(Rgb::splat(1.0), objects.palette.color(&point.spot))
-                    }
-                };
-                wave.radiance.add(hits.found(), slot, value);
+        |block| {
+            let ((rays, item, live), hits) = (queue.block(block), &intersector.hits[block]);
+            if scene.image.transparent {
+                radiance.clear_alpha(live & !hits.found(), item.path.slot);
             }
+            if !hits.found().any() {
+                return;
+            }
+            let (surface, _) = scene.objects().interactions(rays, hits);
+            let facing = -surface.normal.dot(rays.direction);
+            let value = match aov {
+                None => as_color(surface.shading_normal * 0.5 + 0.5),
+                Some(Aov::Normal) => as_color(surface.shading_normal.flip_by(facing)),
+                Some(Aov::Depth) => Rgb::splat(hits.distance),
+                Some(Aov::Albedo) => {
+                    let emits = materials.info(surface.context.material).emits(facing.gt(0.0));
+                    emits.select(Rgb::splat(1.0), materials.base_color(&surface.context))
+                }
+            };
+            radiance.add(hits.found(), item.path.slot, value);
         },
     );
 }
@@ -56,27 +60,25 @@ fn as_color<S: Simd>(v: Vector<S>) -> Rgb<S> {
     Rgb::new(v.x, v.y, v.z)
 }
 
-/// Paints the nodes, leaves and shapes that each ray tests: black at none, then blue at 16, red at
+/// Shows how many nodes, leaves and shapes each ray tests: black at none, then blue at 16, red at
 /// 32, yellow at 48, and white from 64 on.
 #[inline(never)]
-pub(crate) fn paint_steps<S: Simd>(wave: &mut Wave<'_, S>, batch: &Batch<S>) {
-    wave.statistics.rays += batch.rays.len() as u64;
-    S::enter(
+pub(crate) fn trace_steps<S: Simd>(wavefront: &mut Wavefront<'_, S>, queue: &RayQueue<S>) {
+    wavefront.intersector.rays += queue.len() as u64;
+    queue.rays.for_each_block(
         #[inline(always)]
-        || {
-            for (block, (rays, flights)) in batch.blocks().enumerate() {
-                let mut heat = Float::zero();
-                for lane in batch.rays.live(block).lanes() {
-                    let ray = Ray::new(rays.origin.lane(lane), rays.direction.lane(lane));
-                    heat[lane] = wave.scene.objects.world.count_steps(&ray) as f32 / 16.0;
-                }
-                let color = Rgb::new(heat - 1.0, heat - 2.0, heat.min(2.0 - heat).max(heat - 3.0));
-                wave.radiance.add(
-                    batch.rays.live(block),
-                    flights.path.slot,
-                    color.max(Rgb::splat(0.0)).min(Rgb::splat(1.0)),
-                );
+        |block| {
+            let ((rays, item, live), mut heat) = (queue.block(block), Float::zero());
+            for lane in live.lanes() {
+                let ray = Ray::new(rays.origin.lane(lane), rays.direction.lane(lane));
+                heat[lane] = wavefront.scene.objects().world.count_steps(&ray) as f32 / 16.0;
             }
+            let color = Rgb::new(heat - 1.0, heat - 2.0, heat.min(2.0 - heat).max(heat - 3.0));
+            wavefront.radiance.add(
+                live,
+                item.path.slot,
+                color.max(Rgb::splat(0.0)).min(Rgb::splat(1.0)),
+            );
         },
     );
 }

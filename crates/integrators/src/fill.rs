@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use rayon::prelude::*;
 use rayshoal_film::{Film, Tile};
-use rayshoal_math::lanes::{Kernel, Simd};
+use rayshoal_math::lanes::Simd;
 use rayshoal_scene::description::Integrator;
 
-use crate::worker::{Patch, Worker};
-use crate::{Renderer, Statistics};
+use crate::statistics::Statistics;
+use crate::worker::{Task, Worker};
 
 /// The most samples that a pixel gets in one job. Jobs start at multiples of this.
 const JOB_SAMPLES: u32 = 256;
@@ -18,46 +18,39 @@ const JOB_SAMPLES: u32 = 256;
 /// A pass has at least this many jobs where it can, so that a tiny picture keeps all threads busy.
 const PASS_JOBS: usize = 256;
 
-type Progress<'a> = &'a (dyn Fn(u64) -> ControlFlow<()> + Sync);
+pub(crate) type Progress<'a> = &'a (dyn Fn(u64) -> ControlFlow<()> + Sync);
 
-/// One call of [`Renderer::fill`].
-pub(crate) struct Fill<'a> {
-    pub renderer: &'a Renderer<'a>,
-    pub film: &'a mut Film,
-    pub samples: u32,
-    pub progress: Progress<'a>,
-}
-
-impl Kernel for Fill<'_> {
-    type Output = Statistics;
-
-    fn run<S: Simd>(self) -> Statistics {
-        let Self { renderer, film, samples, progress } = self;
-        let crew = Crew::<S> {
-            renderer,
-            progress,
-            picture: [film.width(), film.height()],
-            job_samples: job_samples(&renderer.scene.integrator),
-            idle: Mutex::default(),
-            stopped: AtomicBool::new(false),
-        };
-        let pass = crew.job_samples * (PASS_JOBS / film.tiles().len()).max(1) as u32;
-        while let Some(least) = film.tiles().iter().map(|tile| tile.samples).min()
-            && least < samples
-            && !crew.stopped.load(Ordering::Relaxed)
-            && renderer.prepare::<S>(renderer.first_sample + samples, &|| progress(0)).is_continue()
-        {
-            let goal = (least / pass + 1).saturating_mul(pass).min(samples);
-            let tiles = film.tiles_mut().par_iter_mut().with_max_len(1);
-            tiles.filter(|tile| tile.samples < goal).for_each(|tile| crew.bring_up(tile, goal));
-        }
-
-        let mut statistics = Statistics::default();
-        for worker in crew.idle.into_inner().expect("no worker panicked") {
-            statistics += worker.wave.statistics;
-        }
-        statistics
+/// Brings every tile of `film` up to `samples`, which are counted from `first_sample`.
+pub(crate) fn fill<S: Simd>(
+    task: Task<'_>,
+    film: &mut Film,
+    first_sample: u32,
+    samples: u32,
+    progress: Progress<'_>,
+) -> Statistics {
+    let pool = WorkerPool::<S> {
+        job_samples: job_samples(&task.scene.integrator),
+        task,
+        first_sample,
+        progress,
+        idle: Mutex::default(),
+        stopped: AtomicBool::new(false),
+    };
+    let pass = pool.job_samples * (PASS_JOBS / film.tiles().len()).max(1) as u32;
+    while let least = *film.samples().start()
+        && least < samples
+        && !pool.stopped.load(Ordering::Relaxed)
+    {
+        let goal = (least / pass + 1).saturating_mul(pass).min(samples);
+        let tiles = film.tiles_mut().par_iter_mut().with_max_len(1);
+        tiles.filter(|tile| tile.samples < goal).for_each(|tile| pool.bring_up(tile, goal));
     }
+
+    let mut statistics = Statistics::default();
+    for worker in pool.idle.into_inner().expect("no worker panicked") {
+        statistics += worker.statistics();
+    }
+    statistics
 }
 
 /// Under `Whitted`, gathering and deep trees multiply the work of a sample, so jobs hold fewer.
@@ -71,16 +64,16 @@ fn job_samples(integrator: &Integrator) -> u32 {
 }
 
 /// What the threads share.
-struct Crew<'a, S: Simd> {
-    renderer: &'a Renderer<'a>,
+struct WorkerPool<'a, S: Simd> {
+    task: Task<'a>,
+    first_sample: u32,
     progress: Progress<'a>,
-    picture: [u32; 2],
     job_samples: u32,
     idle: Mutex<Vec<Worker<'a, S>>>,
     stopped: AtomicBool,
 }
 
-impl<S: Simd> Crew<'_, S> {
+impl<S: Simd> WorkerPool<'_, S> {
     /// Adds samples to a tile until it has `goal`, or the render is stopped.
     fn bring_up(&self, tile: &mut Tile, goal: u32) {
         let (step, first) = (self.job_samples, tile.samples);
@@ -90,7 +83,9 @@ impl<S: Simd> Crew<'_, S> {
             jobs.map(|samples| Some((samples.end, self.job(tile, samples)?))).collect();
         // In order, so that rounding does not depend on which thread was first.
         for (samples, sums) in done.into_iter().map_while(|done| done) {
-            for (sum, more) in tile.sums.as_flattened_mut().iter_mut().zip(sums.as_flattened()) {
+            for (sum, more) in
+                tile.sums_mut().as_flattened_mut().iter_mut().zip(sums.as_flattened())
+            {
                 *sum += more;
             }
             tile.samples = samples;
@@ -102,15 +97,10 @@ impl<S: Simd> Crew<'_, S> {
         if self.stopped.load(Ordering::Relaxed) {
             return None;
         }
-        let patch = Patch {
-            corner: [tile.x, tile.y],
-            size: [tile.width, tile.height],
-            picture: self.picture,
-        };
-        let first = self.renderer.first_sample;
         let spare = self.idle.lock().expect("no worker panicked").pop();
-        let mut worker = spare.unwrap_or_else(|| Worker::new(self.renderer));
-        let sums = worker.sums(patch, first + samples.start..first + samples.end);
+        let mut worker = spare.unwrap_or_else(|| Worker::new(self.task.clone()));
+        let numbers = self.first_sample + samples.start..self.first_sample + samples.end;
+        let sums = worker.sums([tile.x, tile.y], [tile.width, tile.height], numbers);
         self.idle.lock().expect("no worker panicked").push(worker);
         let flow = (self.progress)((sums.len() * samples.len()) as u64);
         self.stopped.fetch_or(flow.is_break(), Ordering::Relaxed);

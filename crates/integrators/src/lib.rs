@@ -1,22 +1,29 @@
 //! The light transport algorithms and the parallel render loop of rayshoal.
 //!
-//! A [`Renderer`] cuts a film's tiles into waves of camera rays, and hands each wave to the
-//! scene's integrator. To see how light is followed, start at `path.rs`.
+//! A [`Renderer`] cuts a film's tiles into wavefronts of camera rays, and hands each to the scene's
+//! integrator. To see how light is followed, start at `path.rs`.
 
 mod aov;
+mod camera_rays;
 mod fill;
 mod guide;
+mod intersector;
 mod log;
 mod path;
+mod queues;
 mod radiance;
 mod render;
 mod roulette;
-mod state;
+mod sampler;
+mod shadows;
+mod statistics;
+mod trials;
 mod vertex;
-mod wave;
+mod wavefront;
 mod whitted;
 mod worker;
 
 pub use aov::Aov;
-pub use log::{Bounce, Landing, PathLog};
-pub use render::{Renderer, Statistics};
+pub use log::{LoggedHit, LoggedRay, PathLog};
+pub use render::Renderer;
+pub use statistics::Statistics;

@@ -2,17 +2,17 @@
 
 use std::fmt::{self, Display};
 
-use rayshoal_geometry::lanes::{Hits, Rays};
-use rayshoal_materials::Kind;
+use rayshoal_geometry::lanes::Hits;
 use rayshoal_math::lanes::Simd;
 use rayshoal_math::{Color, DVec3, Vec3, widen};
 use rayshoal_scene::Scene;
 
-use crate::state::Batch;
+use crate::queues::RayQueue;
 
 /// One ray of a sample. Positions are in the scene file's space.
 #[derive(Clone, Copy, Debug)]
-pub struct Bounce {
+#[non_exhaustive]
+pub struct LoggedRay {
     /// The bounces that lie behind it.
     pub depth: u32,
     /// Where it starts.
@@ -24,16 +24,17 @@ pub struct Bounce {
     /// The light that the sample had collected before it.
     pub collected: Color,
     /// What it meets, unless it leaves the scene.
-    pub landing: Option<Landing>,
+    pub hit: Option<LoggedHit>,
 }
 
-/// Where a [`Bounce`] ends.
+/// Where a [`LoggedRay`] ends.
 #[derive(Clone, Copy, Debug)]
-pub struct Landing {
+#[non_exhaustive]
+pub struct LoggedHit {
     /// The object's place in the scene's list, from 0.
     pub object: u32,
-    /// Its BSDF; `None` if it only glows.
-    pub kind: Option<Kind>,
+    /// Its kind of material, as a scene file names it.
+    pub material: &'static str,
     /// The point.
     pub position: DVec3,
     /// On the surface's front.
@@ -42,9 +43,10 @@ pub struct Landing {
 
 /// Every ray of one sample but its shadow rays, and the radiance that it came to.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct PathLog {
     /// In the order in which they were traced.
-    pub bounces: Vec<Bounce>,
+    pub rays: Vec<LoggedRay>,
     /// What the sample adds to its pixel's mean.
     pub radiance: Color,
 }
@@ -54,73 +56,68 @@ impl PathLog {
     pub(crate) fn record<S: Simd>(
         &mut self,
         scene: &Scene,
-        batch: &Batch<S>,
+        queue: &RayQueue<S>,
         hits: &[Hits<S>],
-        depth: u32,
         [r, g, b, _]: [f32; 4],
     ) {
-        for (block, (rays, flights)) in batch.blocks().enumerate() {
-            let landings = landings(scene, rays, &hits[block]);
-            self.bounces.extend((0..S::LANES.min(batch.rays.len() - block * S::LANES)).map(
-                |lane| Bounce {
-                    depth,
-                    origin: widen(rays.origin.lane(lane)) + scene.eye,
-                    direction: rays.direction.lane(lane),
-                    throughput: flights.path.throughput.lane(lane),
-                    collected: Color::new(r, g, b),
-                    landing: landings[lane],
-                },
-            ));
-        }
+        let objects = scene.objects();
+        queue.rays.for_each_block(
+            #[inline(always)]
+            |block| {
+                let ((rays, item, live), hits) = (queue.block(block), &hits[block]);
+                let surfaces = objects.world.surfaces(rays, hits);
+                for lane in live.lanes() {
+                    let mut hit = None;
+                    if hits.found().lanes().any(|found| found == lane) {
+                        let (surface, _) =
+                            objects.interactions_on(&surfaces, hits.instance, hits.found());
+                        let material = surface.context.material[lane] as usize;
+                        hit = Some(LoggedHit {
+                            object: objects
+                                .object_number(hits.instance[lane], surfaces.triangle[lane]),
+                            material: objects.materials.materials()[material].substance.name(),
+                            position: widen(surface.position.lane(lane)) + scene.origin(),
+                            normal: surface.shading_normal.lane(lane),
+                        });
+                    }
+                    self.rays.push(LoggedRay {
+                        depth: item.path.depth[lane],
+                        origin: widen(rays.origin.lane(lane)) + scene.origin(),
+                        direction: rays.direction.lane(lane),
+                        throughput: item.path.throughput.lane(lane),
+                        collected: Color::new(r, g, b),
+                        hit,
+                    });
+                }
+            },
+        );
     }
-}
-
-/// By lane.
-fn landings<S: Simd>(scene: &Scene, rays: &Rays<S>, hits: &Hits<S>) -> [Option<Landing>; 16] {
-    let (objects, mut landings) = (&scene.objects, [None; 16]);
-    S::enter(
-        #[inline(always)]
-        || {
-            let surfaces = objects.world.surfaces(rays, hits);
-            for lane in hits.found().lanes() {
-                let (point, _) = objects.points_on(&surfaces, hits.instance, hits.found());
-                landings[lane] = Some(Landing {
-                    object: objects.object_number(hits.instance[lane], surfaces.triangle[lane]),
-                    kind: objects.palette.kind(point.spot.material[lane]),
-                    position: widen(point.position.lane(lane)) + scene.eye,
-                    normal: point.shading_normal.lane(lane),
-                });
-            }
-        },
-    );
-    landings
 }
 
 impl Display for PathLog {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let point = |p: DVec3| format!("({:.5}, {:.5}, {:.5})", p.x, p.y, p.z);
         let color = |c: Color| format!("({:.5}, {:.5}, {:.5})", c.r, c.g, c.b);
-        for bounce in &self.bounces {
+        for ray in &self.rays {
             writeln!(
                 f,
                 "bounce {}: from {} along {}",
-                bounce.depth,
-                point(bounce.origin),
-                point(widen(bounce.direction))
+                ray.depth,
+                point(ray.origin),
+                point(widen(ray.direction))
             )?;
             writeln!(
                 f,
                 "  throughput {}, light so far {}",
-                color(bounce.throughput),
-                color(bounce.collected)
+                color(ray.throughput),
+                color(ray.collected)
             )?;
-            match bounce.landing {
+            match ray.hit {
                 None => writeln!(f, "  leaves for the sky")?,
-                Some(Landing { object, kind, position, normal }) => {
-                    let kind = kind.map_or("Emissive".to_owned(), |kind| format!("{kind:?}"));
+                Some(LoggedHit { object, material, position, normal }) => {
                     writeln!(
                         f,
-                        "  hits objects[{object}] ({kind}) at {}, normal {}",
+                        "  hits objects[{object}] ({material}) at {}, normal {}",
                         point(position),
                         point(widen(normal))
                     )?;

@@ -1,146 +1,100 @@
-//! Unbiased path tracing, with next event estimation and multiple importance sampling.
+//! Unbiased path tracing, with next event estimation and multiple importance sampling (MIS).
 
-use rayshoal_materials::Kind;
-use rayshoal_materials::bsdf::Bsdf;
-use rayshoal_math::lanes::{Float, Queue, Simd, Vector};
+use rayshoal_math::lanes::{Float, Simd};
 use rayshoal_scene::LightSample;
 use rayshoal_scene::description::PathOptions;
 
-use crate::guide::Advice;
+use crate::guide::{GuidedSample, Guiding};
+use crate::queues::{HitQueue, PathFlags, RayItem, RayQueue};
 use crate::roulette;
-use crate::state::{Arrival, Arrivals, Batch, Flight};
+use crate::sampler::BounceSamples;
 use crate::vertex::{Side, Vertex};
-use crate::wave::{Wave, Weigh};
+use crate::wavefront::{LightHit, Wavefront};
 
-/// Follows a batch of camera rays until every path has ended.
-pub(crate) fn trace<S: Simd>(
-    options: &PathOptions,
-    wave: &mut Wave<'_, S>,
-    batch: &mut Batch<S>,
-    arrivals: &mut Arrivals<S>,
+/// Takes every path one bounce further: `rays` are replaced by those that go on, and shadow rays
+/// are queued for [`Wavefront::trace_shadows`].
+pub(crate) fn bounce<S: Simd>(
+    options: PathOptions,
+    wavefront: &mut Wavefront<'_, S>,
+    guiding: &mut Guiding<S>,
+    rays: &mut RayQueue<S>,
+    queues: &mut [HitQueue<S>],
 ) {
-    for depth in 0.. {
-        wave.intersect(batch, depth);
-        wave.land::<PowerHeuristic>(batch, depth == 0, arrivals);
-        batch.clear();
-        if options.max_bounces == Some(depth) {
-            break;
-        }
-        for &kind in wave.scene.objects.palette.kinds() {
-            Bounce { options, depth, kind }.scatter_all(wave, &arrivals[kind as usize], batch);
-        }
-        wave.trace_shadows();
-        if batch.rays.is_empty() {
-            break;
-        }
+    let (objects, lights) = (wavefront.scene.objects(), wavefront.scene.lights());
+    // Emission: the light that the rays find by themselves.
+    wavefront.intersect(rays);
+    wavefront.process_hits(rays, queues, options.max_bounces, emission_weight(options));
+
+    for queue in &*queues {
+        guiding.look_up(queue, &mut wavefront.sequence);
+        queue.for_each_block(
+            #[inline(always)]
+            |kind, block| {
+                let mut vertex = wavefront.vertex(queue, kind, block);
+                let u = BounceSamples::draw(&mut wavefront.sequence, &vertex.path);
+                // Guiding: where a diffuse bounce should go, and what its rays are worth.
+                let guided = guiding.sample(block, &mut vertex, &u);
+
+                // Next event estimation: one shadow ray to a local light, one to a distant one.
+                if options.light_sampling && vertex.is_non_delta().any() {
+                    let side = vertex.pick_side(u.side);
+                    let (from, choice) = (&side.context, u.light_choice);
+                    if let Some(light) = lights.sample_local(objects, from, choice, u.light) {
+                        add_direct_light(wavefront, &vertex, &side, &light, &guided);
+                    }
+                    if let Some(light) = lights.sample_distant(from, choice, u.light) {
+                        add_direct_light(wavefront, &vertex, &side, &light, &guided);
+                    }
+                }
+
+                // The BSDF sample, and the throughput along it.
+                let sample = vertex.bsdf.sample(u.lobe, guided.u);
+                let (ray, mut next) = vertex.spawn(&sample);
+                let path = &mut next.path;
+                path.throughput = path.throughput * sample.weight * guided.inverse_pdf;
+                path.eta_scale *= sample.eta.squared();
+                path.guide_scale *= guided.inverse_pdf;
+
+                // Russian roulette.
+                let survives = roulette::play(options.roulette, path, &guided, u.roulette);
+                rays.push(vertex.live & survives, &ray, &next);
+            },
+        );
     }
 }
 
-/// One bounce, off one kind of material.
-#[derive(Clone, Copy)]
-struct Bounce<'a> {
-    options: &'a PathOptions,
-    depth: u32,
-    kind: Kind,
-}
-
-impl Bounce<'_> {
-    /// Aims at the lights, picks the way on, and plays roulette.
-    #[inline(always)]
-    fn scatter<S: Simd>(
-        self,
-        wave: &mut Wave<'_, S>,
-        arrivals: &Queue<S, Arrival<S>>,
-        block: usize,
-        next: &mut Batch<S>,
-    ) {
-        let (Self { options, depth, kind }, scene) = (self, wave.scene);
-        let arrival = &arrivals.blocks()[block];
-        let mut vertex =
-            Vertex::new(scene, &mut wave.media, kind, depth, arrival, arrivals.live(block));
-        let [u_bsdf, u_light, [u_lobe, u_luck], [u_pick, u_side]] =
-            wave.sequence.stage::<S>(depth + 1).draw(vertex.path.id);
-        let advice = wave.advice(block, &mut vertex, u_lobe, u_bsdf);
-
-        if options.light_sampling && (vertex.live & vertex.bsdf.spreads()).any() {
-            let (lights, side) = (&scene.lights, vertex.pick_side(u_side));
-            if lights.has_local() {
-                let light = lights.sample_local(&scene.objects, &side.receiver, u_pick, u_light);
-                add_direct_light(wave, &vertex, &side, &light, &advice);
-            }
-            if let Some(light) = lights.sample_distant(side.receiver.position, u_pick, u_light) {
-                add_direct_light(wave, &vertex, &side, &light, &advice);
-            }
-        }
-
-        let sample = vertex.bsdf.sample(vertex.wo, u_lobe, advice.u);
-        let (rays, mut flight, leaves) = vertex.follow(&sample);
-        flight.path.scale(refraction_gain(&vertex, sample.wi), 1.0 / advice.density);
-        if !options.light_sampling {
-            flight.forget_light_sampling();
-        }
-
-        let survival = roulette::survival(options.roulette, &flight.path, &advice, depth);
-        let goes_on = leaves & roulette::play(&mut flight.path, survival, u_luck);
-        wave.note_bounce(arrival, &advice, goes_on.or_zero(flight.path.throughput), depth);
-        next.push(goes_on, &rays, &flight);
-    }
-
-    fn scatter_all<S: Simd>(
-        self,
-        wave: &mut Wave<'_, S>,
-        arrivals: &Queue<S, Arrival<S>>,
-        next: &mut Batch<S>,
-    ) {
-        wave.consult_guide(self.kind, arrivals.blocks(), self.depth);
-        match self.kind {
-            // The commonest kind gets a copy of the loop in which the others are compiled out.
-            Kind::Diffuse => arrivals.for_each_block(
-                #[inline(always)]
-                |block| Self { kind: Kind::Diffuse, ..self }.scatter(wave, arrivals, block, next),
-            ),
-            _ => arrivals.for_each_block(
-                #[inline(always)]
-                |block| self.scatter(wave, arrivals, block, next),
-            ),
-        }
-    }
-}
-
-/// Next event estimation: what one light sample brings, if its shadow ray gets through.
+/// Queues what one light sample brings, weighed against the BSDF sample that could find it too.
 #[inline(always)]
 fn add_direct_light<S: Simd>(
-    wave: &mut Wave<'_, S>,
+    wavefront: &mut Wavefront<'_, S>,
     vertex: &Vertex<S>,
     side: &Side<S>,
     light: &LightSample<S>,
-    advice: &Advice<S>,
+    guided: &GuidedSample<S>,
 ) {
-    let (wi, faces) = vertex.towards_light(side, light.direction);
-    let bsdf = vertex.bsdf.eval(vertex.wo, wi);
-    let weight = power_heuristic(light.pdf, bsdf.pdf * side.rarity) * side.rarity;
-    let radiance = bsdf.value * light.weight * (weight * refraction_gain(vertex, wi));
-    let (is_traced, boost) = roulette::for_shadow_ray(&vertex.path, advice, radiance);
-    wave.add_if_unshadowed(faces & is_traced, &vertex.path, side, light, radiance * boost);
+    let bsdf = vertex.bsdf.eval(light.direction);
+    let shared = power_heuristic(light.pdf, bsdf.pdf * side.inverse_pdf);
+    let weight = light.is_delta.is_set().select(1.0.into(), shared) * side.inverse_pdf;
+    let radiance = bsdf.value * light.weight * weight;
+    let (is_traced, boost) = roulette::for_shadow_ray(&vertex.path, guided, radiance);
+    let lanes = vertex.live & side.faces(light.direction) & is_traced;
+    wavefront.shadows.push(lanes, &vertex.path, side.context.position, light, radiance * boost);
 }
 
-/// Veach's weight for a sample that one technique drew with `pdf`, and another could with `rival`.
-#[inline(always)]
-fn power_heuristic<S: Simd>(pdf: Float<S>, rival: Float<S>) -> Float<S> {
-    1.0 / (1.0 + (rival / pdf).squared())
-}
-
-struct PowerHeuristic;
-
-impl<S: Simd> Weigh<S> for PowerHeuristic {
+/// The other half of MIS: the weight of a light that a BSDF sample has hit.
+fn emission_weight<S: Simd>(options: PathOptions) -> impl Fn(&RayItem<S>, LightHit<S>) -> Float<S> {
     #[inline(always)]
-    fn glow(flight: &Flight<S>, light_pdf: Float<S>) -> Float<S> {
-        flight.has_rival().select(power_heuristic(flight.pdf, light_pdf), 1.0.into())
+    move |ray, light| {
+        let shared =
+            if options.light_sampling { power_heuristic(ray.pdf, light.pdf) } else { 1.0.into() };
+        // Light samples leave out the ways that skim. So must this, or small lights would make fireflies.
+        let shared = (!ray.path.is(PathFlags::SKIMMED)).or_zero(shared);
+        (ray.path.is(PathFlags::DELTA) | light.pdf.eq(0.0)).select(1.0.into(), shared)
     }
 }
 
-/// Radiance that comes out of a denser medium spreads over a wider solid angle.
+/// Veach's weight for a sample that one technique drew with `pdf`, and another could have.
 #[inline(always)]
-fn refraction_gain<S: Simd>(vertex: &Vertex<S>, wi: Vector<S>) -> Float<S> {
-    wi.z.lt(0.0).select(1.0 / vertex.eta.squared(), 1.0.into())
+fn power_heuristic<S: Simd>(pdf: Float<S>, other_pdf: Float<S>) -> Float<S> {
+    1.0 / (1.0 + (other_pdf / pdf).squared())
 }

@@ -1,87 +1,96 @@
-//! What is known of a path at each stage of a bounce, and the queues that paths wait in.
+//! What is known of a path at each step of a bounce, and the queues that paths wait in.
 
 use rayshoal_geometry::lanes::Rays;
-use rayshoal_materials::Kind;
+use rayshoal_materials::bxdf::BxdfKind;
 use rayshoal_math::lanes::{Float, Lanewise, Mask, Queue, Rgb, Simd, UInt, Vector};
 use rayshoal_math::lanewise;
 use rayshoal_math::sequence::SampleId;
-use rayshoal_scene::Point;
+use rayshoal_scene::SurfaceInteraction;
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy)]
+    pub(crate) struct PathFlags: u32 {
+        /// Its last ray left the camera or a delta lobe, so no light sample could have gone that way.
+        const DELTA = 1;
+        /// Its last ray [skimmed](rayshoal_materials::BsdfSample::skimmed) off a surface.
+        const SKIMMED = 1 << 1;
+        /// The guide has set [`Path::exposure`].
+        const HAS_EXPOSURE = 1 << 2;
+    }
+}
 
 lanewise! {
     /// What a path carries from the camera.
     pub(crate) struct Path<S> {
         /// The share of the light found here that reaches the camera.
         pub throughput: Rgb<S>,
-        /// The part of `throughput` that comes from crossing into other media.
-        pub refraction_gain: Float<S>,
-        /// The part that comes from the guide.
-        pub guide_gain: Float<S>,
-        /// One over the guide's estimate of its pixel's brightness, or zero before there is one.
+        /// What refraction has divided the throughput by.
+        pub eta_scale: Float<S>,
+        /// What guiding has multiplied it by.
+        pub guide_scale: Float<S>,
+        /// One over the guide's estimate of its pixel's brightness.
         pub exposure: Float<S>,
-        /// The uniform number that its roulettes are played with.
-        pub luck: Float<S>,
+        /// The uniform number that all of its roulettes are played with.
+        pub roulette_sample: Float<S>,
+        /// The bounces that lie behind it.
+        pub depth: UInt<S>,
+        /// Its place in the IOR stack.
         pub medium: UInt<S>,
+        flags: UInt<S>,
         pub id: SampleId<S>,
-        /// Where in the wave its radiance is summed.
+        /// Where in the wavefront its radiance is summed.
         pub slot: UInt<S>,
     }
 
-    /// A path between two surfaces.
-    pub(crate) struct Flight<S> {
+    /// A path between two surfaces, with what MIS needs to know of the one that it left.
+    pub(crate) struct RayItem<S> {
         pub path: Path<S>,
         /// The density with which its ray was picked, over the chance that lights were sampled on
-        /// that side. Zero if no light sample could have taken the same way.
+        /// that side.
         pub pdf: Float<S>,
-        /// The normal that light was sampled with, where the ray left.
+        /// The normal that lights were sampled with.
         pub normal: Vector<S>,
     }
 
     /// A path at a surface that scatters.
-    pub(crate) struct Arrival<S> {
+    pub(crate) struct HitItem<S> {
         pub path: Path<S>,
-        pub point: Point<S>,
+        pub surface: SurfaceInteraction<S>,
         /// Of the ray that came.
         pub direction: Vector<S>,
     }
 }
 
-/// The `pdf` of a spread ray that skimmed off a face. Light samples leave such ways out, so it must
-/// too, or it would make fireflies of small lights; this gives it no weight where they could look.
-pub(crate) const SKIMMED: f32 = -1e-30;
-
 impl<S: Simd> Path<S> {
-    /// Multiplies the throughput by two factors that the roulette must know of.
     #[inline(always)]
-    pub fn scale(&mut self, refraction_gain: Float<S>, guide_gain: Float<S>) {
-        self.refraction_gain *= refraction_gain;
-        self.guide_gain *= guide_gain;
-        self.throughput *= refraction_gain * guide_gain;
+    pub fn is(&self, flag: PathFlags) -> Mask<S> {
+        self.flags.has(flag.bits())
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, flag: PathFlags, value: Mask<S>) {
+        self.flags = value.select(self.flags | flag.bits(), self.flags & !flag.bits());
     }
 }
 
-impl<S: Simd> Flight<S> {
-    /// Where the light that it finds must be weighed against light samples.
-    #[inline(always)]
-    pub fn has_rival(&self) -> Mask<S> {
-        !self.pdf.eq(0.0)
-    }
-
-    /// Lets it keep all the light that it would have shared with light samples.
-    #[inline(always)]
-    pub fn forget_light_sampling(&mut self) {
-        self.pdf = self.pdf.min(0.0);
-    }
-
+impl<S: Simd> RayItem<S> {
     /// A path as it leaves the camera.
     #[inline(always)]
-    pub fn from_camera(id: SampleId<S>, slot: UInt<S>, luck: Float<S>, medium: u32) -> Self {
+    pub fn from_camera(
+        id: SampleId<S>,
+        slot: UInt<S>,
+        roulette_sample: Float<S>,
+        medium: u32,
+    ) -> Self {
         let path = Path {
             throughput: Rgb::splat(1.0),
-            refraction_gain: 1.0.into(),
-            guide_gain: 1.0.into(),
+            eta_scale: 1.0.into(),
+            guide_scale: 1.0.into(),
             exposure: Float::zero(),
-            luck,
+            roulette_sample,
+            depth: 0.into(),
             medium: medium.into(),
+            flags: PathFlags::DELTA.bits().into(),
             id,
             slot,
         };
@@ -89,34 +98,68 @@ impl<S: Simd> Flight<S> {
     }
 }
 
-/// Paths in flight, and their rays.
-pub(crate) struct Batch<S: Simd> {
+/// Paths between surfaces, and their rays.
+pub(crate) struct RayQueue<S: Simd> {
     pub rays: Queue<S, Rays<S>>,
-    pub flights: Queue<S, Flight<S>>,
+    pub items: Queue<S, RayItem<S>>,
 }
 
-impl<S: Simd> Batch<S> {
+impl<S: Simd> RayQueue<S> {
     pub fn new() -> Self {
-        Self { rays: Queue::default(), flights: Queue::default() }
+        Self { rays: Queue::default(), items: Queue::default() }
     }
 
     #[inline(always)]
-    pub fn push(&mut self, keep: Mask<S>, rays: &Rays<S>, flights: &Flight<S>) {
+    pub fn len(&self) -> usize {
+        self.rays.len()
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.rays.is_empty()
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, keep: Mask<S>, rays: &Rays<S>, items: &RayItem<S>) {
         self.rays.push(keep, rays);
-        self.flights.push(keep, flights);
+        self.items.push(keep, items);
     }
 
+    /// Each vector of rays, their paths, and the lanes that hold one.
     #[inline(always)]
-    pub fn blocks(&self) -> impl Iterator<Item = (&Rays<S>, &Flight<S>)> {
-        self.rays.blocks().iter().zip(self.flights.blocks())
+    pub fn block(&self, block: usize) -> (&Rays<S>, &RayItem<S>, Mask<S>) {
+        (&self.rays.blocks()[block], &self.items.blocks()[block], self.rays.live(block))
     }
 
     #[inline(always)]
     pub fn clear(&mut self) {
         self.rays.clear();
-        self.flights.clear();
+        self.items.clear();
     }
 }
 
-/// Paths at surfaces, in one queue for each [`Kind`] of BSDF, so that shading has full lanes.
-pub(crate) type Arrivals<S> = [Queue<S, Arrival<S>>; Kind::ALL.len()];
+/// Paths at surfaces whose BxDFs are all of one kind, so that shading has full lanes.
+pub(crate) struct HitQueue<S: Simd> {
+    pub kind: BxdfKind,
+    pub items: Queue<S, HitItem<S>>,
+}
+
+impl<S: Simd> HitQueue<S> {
+    pub fn one_for_each(kinds: &[BxdfKind]) -> Vec<Self> {
+        kinds.iter().map(|&kind| Self { kind, items: Queue::default() }).collect()
+    }
+
+    /// Calls an `#[inline(always)]` closure with the kind, and with each block's number.
+    #[inline(always)]
+    pub fn for_each_block(&self, mut body: impl FnMut(BxdfKind, usize)) {
+        self.items.for_each_block(
+            #[inline(always)]
+            |block| {
+                self.kind.specialize(
+                    #[inline(always)]
+                    |kind| body(kind, block),
+                )
+            },
+        );
+    }
+}

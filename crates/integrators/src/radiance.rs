@@ -1,4 +1,4 @@
-//! The light that each sample of a wave has collected.
+//! The light that each sample of a wavefront has collected.
 
 use rayshoal_math::lanes::{Mask, Rgb, Simd, UInt};
 

@@ -1,6 +1,6 @@
 //! The renderer: what callers set, and what they can ask for.
 
-use std::ops::{AddAssign, ControlFlow};
+use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use rayshoal_film::{Film, Image};
@@ -9,55 +9,36 @@ use rayshoal_math::lanes::{Kernel, Simd, SimdLevel};
 use rayshoal_scene::Scene;
 use rayshoal_scene::description::{Integrator, Roulette};
 
-use crate::fill::Fill;
-use crate::guide::{self, Guide};
-use crate::worker::{Patch, Worker};
-use crate::{Aov, PathLog};
-
-/// What a render did.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Statistics {
-    /// Samples, over all pixels.
-    pub paths: u64,
-    /// Rays traced for their closest hit.
-    pub rays: u64,
-    /// Rays traced towards lights.
-    pub shadow_rays: u64,
-    /// Samples that overflowed `f32` and were left out.
-    pub invalid_samples: u64,
-}
-
-impl AddAssign for Statistics {
-    fn add_assign(&mut self, other: Self) {
-        self.paths += other.paths;
-        self.rays += other.rays;
-        self.shadow_rays += other.shadow_rays;
-        self.invalid_samples += other.invalid_samples;
-    }
-}
+use crate::aov::Aov;
+use crate::fill::{Progress, fill};
+use crate::guide::Guide;
+use crate::log::PathLog;
+use crate::statistics::Statistics;
+use crate::trials;
+use crate::worker::{Task, Worker};
 
 /// Renders a scene on the threads of the current rayon pool.
 ///
 /// The pixels depend on the scene, the seed and the SIMD level, and not on the number of threads.
 /// Keep one renderer for all passes over a film: it remembers what it has learnt of the scene.
 #[derive(Clone, Debug)]
-pub struct Renderer<'a> {
-    pub(crate) scene: &'a Scene,
-    pub(crate) seed: u64,
-    pub(crate) layer: Option<Aov>,
+pub struct Renderer {
+    scene: Scene,
+    seed: u64,
+    aov: Option<Aov>,
     /// Learnt when a render first needs it.
-    pub(crate) guide: OnceLock<Option<Arc<Guide>>>,
+    guide: OnceLock<Option<Arc<Guide>>>,
     level: SimdLevel,
-    pub(crate) first_sample: u32,
+    first_sample: u32,
 }
 
-impl<'a> Renderer<'a> {
-    /// With seed 0, at the widest SIMD level.
-    pub fn new(scene: &'a Scene) -> Self {
+impl Renderer {
+    /// With seed 0, at the widest SIMD level. It shares the scene, as it is now.
+    pub fn new(scene: &Scene) -> Self {
         Self {
-            scene,
+            scene: scene.clone(),
             seed: 0,
-            layer: None,
+            aov: None,
             guide: OnceLock::new(),
             level: SimdLevel::best(),
             first_sample: 0,
@@ -83,10 +64,15 @@ impl<'a> Renderer<'a> {
         Self { first_sample, ..self }
     }
 
-    /// Paints a layer in place of the scene's light.
+    /// Renders an AOV in place of the scene's light.
     #[must_use]
-    pub fn aov(self, layer: Aov) -> Self {
-        Self { layer: Some(layer), ..self }
+    pub fn aov(self, aov: Aov) -> Self {
+        Self { aov: Some(aov), ..self }
+    }
+
+    /// The scene that it renders.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
     }
 
     /// The picture that the scene asks for.
@@ -104,7 +90,7 @@ impl<'a> Renderer<'a> {
     /// Brings every tile of `film` up to `samples`, going on from those that it holds.
     ///
     /// `progress` is told of each few milliseconds of work, by the number of paths, on the thread
-    /// that did it; while the scene is studied for path guiding, that number is 0. Once it breaks,
+    /// that did it; while the guide is being learnt, that number is 0. Once it breaks,
     /// no more work starts; each tile then holds a whole number of samples, and another call goes
     /// on from there.
     pub fn fill(
@@ -126,44 +112,66 @@ impl<'a> Renderer<'a> {
         self.level.run(Log(self, pixel, sample))
     }
 
-    /// Learns the guide, if any sample before `end` uses one. The plain variants of `Path` do not.
-    pub(crate) fn prepare<S: Simd>(
+    /// Learns the guide first, if any sample before `end` uses one.
+    fn task<S: Simd>(
         &self,
+        picture: [u32; 2],
         end: u32,
         go_on: &(dyn Fn() -> ControlFlow<()> + Sync),
-    ) -> ControlFlow<()> {
-        let is_guided = match self.scene.integrator {
-            Integrator::Path(path) => path.light_sampling && path.roulette == Roulette::Throughput,
-            _ => false,
-        };
+    ) -> ControlFlow<(), Task<'_>> {
+        let Self { ref scene, seed, aov, .. } = *self;
         // Not `get_or_init`: a thread that waits in rayon may take up a task that comes here too.
-        if is_guided
-            && self.layer.is_none()
-            && end > guide::first_guided_sample(self.scene)
+        if let Integrator::Path(options) = scene.integrator
+            && options.light_sampling
+            && options.roulette == Roulette::Throughput
+            && aov.is_none()
+            && end > trials::first_guided_sample(scene)
             && self.guide.get().is_none()
         {
-            let _ = self.guide.set(guide::learn::<S>(self.scene, go_on)?);
+            let _ = self.guide.set(trials::learn::<S>(scene, options, go_on)?);
         }
-        ControlFlow::Continue(())
+        let guide = self.guide.get().cloned().flatten();
+        ControlFlow::Continue(Task { scene, seed, aov, guide, picture })
     }
 }
 
-struct Log<'a>(&'a Renderer<'a>, [u32; 2], u32);
+/// One call of [`Renderer::fill`].
+struct Fill<'a> {
+    renderer: &'a Renderer,
+    film: &'a mut Film,
+    samples: u32,
+    progress: Progress<'a>,
+}
+
+impl Kernel for Fill<'_> {
+    type Output = Statistics;
+
+    fn run<S: Simd>(self) -> Statistics {
+        let Self { renderer, film, samples, progress } = self;
+        let (first, picture) = (renderer.first_sample, [film.width(), film.height()]);
+        if *film.samples().start() < samples
+            && let ControlFlow::Continue(task) =
+                renderer.task::<S>(picture, first + samples, &|| progress(0))
+        {
+            return fill::<S>(task, film, first, samples, progress);
+        }
+        Statistics::default()
+    }
+}
+
+struct Log<'a>(&'a Renderer, [u32; 2], u32);
 
 impl Kernel for Log<'_> {
     type Output = PathLog;
 
     fn run<S: Simd>(self) -> PathLog {
-        let Self(renderer, corner, sample) = self;
-        let _ = renderer.prepare::<S>(sample + 1, &|| ControlFlow::Continue(()));
-        let mut worker = Worker::<S>::new(renderer);
-        worker.wave.log = Some(PathLog::default());
-        let patch = Patch {
-            corner,
-            size: [1, 1],
-            picture: [renderer.scene.image.width, renderer.scene.image.height],
-        };
-        let [r, g, b, _] = worker.sums(patch, sample..sample + 1)[0].map(|channel| channel as f32);
-        PathLog { radiance: Color::new(r, g, b), ..worker.wave.log.take().unwrap_or_default() }
+        let Self(renderer, pixel, sample) = self;
+        let picture = [renderer.scene.image.width, renderer.scene.image.height];
+        let task = renderer.task::<S>(picture, sample + 1, &|| ControlFlow::Continue(()));
+        let mut worker = Worker::<S>::new(task.continue_value().expect("nothing stops the trials"));
+        worker.wavefront.log = Some(PathLog::default());
+        let [r, g, b, _] =
+            worker.sums(pixel, [1, 1], sample..sample + 1)[0].map(|channel| channel as f32);
+        PathLog { radiance: Color::new(r, g, b), ..worker.wavefront.log.unwrap_or_default() }
     }
 }

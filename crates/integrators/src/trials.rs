@@ -9,10 +9,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rayshoal_math::lanes::Simd;
 use rayshoal_scene::Scene;
+use rayshoal_scene::description::PathOptions;
 
-use super::notebook::Notebook;
-use super::{Guide, fit};
-use crate::worker::{Patch, Worker};
+use crate::camera_rays::Patch;
+use crate::guide::{Guide, Guiding, Record, TrainingBuffer, fit};
+use crate::path;
+use crate::queues::{HitQueue, RayQueue};
+use crate::wavefront::Wavefront;
 
 /// The samples for each pixel of each trial. The second is guided by the first.
 const TRIALS: [u32; 2] = [8, 24];
@@ -39,30 +42,62 @@ pub(crate) fn first_guided_sample(scene: &Scene) -> u32 {
 /// cost more than it saves.
 pub(crate) fn learn<S: Simd>(
     scene: &Scene,
+    options: PathOptions,
     go_on: &(dyn Fn() -> ControlFlow<()> + Sync),
 ) -> ControlFlow<(), Option<Arc<Guide>>> {
-    let (side, mut findings, mut guide) = (trial_side(scene), Vec::new(), None);
+    let (side, mut records, mut guide) = (trial_side(scene), Vec::new(), None);
     for (trial, samples) in (0..).zip(TRIALS) {
         let strips = (0..side / STRIP).into_par_iter().map_init(
-            || Worker::<S>::for_trial(scene, u64::MAX - trial, guide.clone()),
-            |worker, strip| {
+            || Trainer::<S>::new(scene, u64::MAX - trial, guide.clone()),
+            |trainer, strip| {
                 go_on().continue_value()?;
-                worker.wave.notebook = Some(Notebook::default());
-                worker.sums(
-                    Patch { corner: [0, strip * STRIP], size: [side, STRIP], picture: [side; 2] },
-                    0..samples,
-                );
-                worker.wave.notebook.take().map(|notebook| notebook.findings)
+                let (corner, size) = ([0, strip * STRIP], [side, STRIP]);
+                Some(trainer.record(
+                    options,
+                    &Patch { corner, size, picture: [side; 2], samples: 0..samples, grid: None },
+                ))
             },
         );
         let Some(strips) = strips.collect::<Option<Vec<_>>>() else {
             return ControlFlow::Break(());
         };
-        findings.extend(strips);
-        guide = fit::guide::<S>(&mut findings).map(Arc::new);
+        records.extend(strips);
+        guide = fit::<S>(&mut records).map(Arc::new);
         if guide.is_none() {
             break;
         }
     }
     ControlFlow::Continue(guide)
+}
+
+/// One thread's share of a trial.
+struct Trainer<'a, S: Simd> {
+    wavefront: Wavefront<'a, S>,
+    guiding: Guiding<S>,
+    rays: RayQueue<S>,
+    queues: Vec<HitQueue<S>>,
+}
+
+impl<'a, S: Simd> Trainer<'a, S> {
+    fn new(scene: &'a Scene, seed: u64, guide: Option<Arc<Guide>>) -> Self {
+        Self {
+            wavefront: Wavefront::new(scene, seed),
+            guiding: Guiding::new(guide),
+            rays: RayQueue::new(),
+            queues: HitQueue::one_for_each(scene.objects().materials.kinds()),
+        }
+    }
+
+    fn record(&mut self, options: PathOptions, patch: &Patch) -> Vec<Record> {
+        let Self { wavefront, guiding, rays, queues } = self;
+        guiding.training = Some(TrainingBuffer::default());
+        for pixels in patch.wavefronts() {
+            patch.generate(pixels, wavefront, rays);
+            while !rays.is_empty() {
+                path::bounce(options, wavefront, guiding, rays, queues);
+                guiding.training.get_or_insert_default().finish_bounce(wavefront, rays);
+            }
+        }
+        guiding.training.take().unwrap_or_default().records
+    }
 }

@@ -82,10 +82,9 @@ fn widest_axis(points: &[Vec3]) -> usize {
     largest_axis(&[0, 1, 2].map(width))
 }
 
-/// The root for a surface with this `normal`, on the side that a ray along `direction` meets.
+/// The root for a surface on the side of `normal`.
 #[inline(always)]
-pub(super) fn facing<S: Simd>(normal: Vector<S>, direction: Vector<S>) -> UInt<S> {
-    let normal = normal.flip_by(-normal.dot(direction));
+pub(super) fn facing<S: Simd>(normal: Vector<S>) -> UInt<S> {
     let [is_x, is_y] = normal.main_axis();
     let along = is_x.select(normal.x, is_y.select(normal.y, normal.z));
     is_x.select(UInt::from(0), is_y.select(2.into(), 4.into())) + (along.to_bits() >> 31)

@@ -1,4 +1,4 @@
-//! From the findings of trials to a guide.
+//! From the records of trials to a guide.
 
 use std::array::from_fn;
 
@@ -7,12 +7,12 @@ use rayshoal_math::distribution::Distributions;
 use rayshoal_math::lanes::{Lanewise, Simd, UInt, Vector};
 
 use super::cells::{Cells, FACINGS};
+use super::field::{CellStatistics, Guide};
 use super::histogram::{Bins, Histogram, SIDE, best_weights};
-use super::notebook::Finding;
-use super::{Guide, Outlook};
+use super::training::Record;
 
-/// About the most findings in a leaf: fewer leave its bins noisy, and more make it too large.
-const CELL_FINDINGS: usize = 700;
+/// About the most records in a leaf: fewer leave its bins noisy, and more make it too large.
+const CELL_RECORDS: usize = 700;
 
 /// Noise shows relative to a pixel's brightness, down to this share of the median pixel's.
 const DARK: f32 = 0.5;
@@ -26,10 +26,10 @@ const WORTHWHILE: f32 = 0.1;
 const RAY_ODDS: f32 = 2.0;
 const SHADOW_ODDS: f32 = 5.0;
 
-/// Sums over the findings in one cell.
+/// Sums over the records in one cell.
 #[derive(Clone)]
 struct Tally {
-    findings: f32,
+    records: f32,
     direct: f32,
     direct_squares: f32,
     unshadowed_squares: f32,
@@ -41,7 +41,7 @@ struct Tally {
 
 impl Tally {
     const ZERO: Self = Self {
-        findings: 0.0,
+        records: 0.0,
         direct: 0.0,
         direct_squares: 0.0,
         unshadowed_squares: 0.0,
@@ -56,7 +56,7 @@ impl Tally {
 
     /// Uneven direct light counts for less, since noise shows in the cell's shaded part.
     fn brightness(&self) -> f32 {
-        let direct = self.direct / self.findings.max(1.0);
+        let direct = self.direct / self.records.max(1.0);
         let evenness = (direct * self.direct / self.direct_squares).min(1.0);
         direct * evenness + self.mean_indirect()
     }
@@ -68,24 +68,24 @@ impl Tally {
 
     /// As if one more shadow ray had got through, since the next might.
     fn visibility(&self) -> f32 {
-        (self.direct_squares / self.unshadowed_squares + 1.0 / self.findings).min(1.0)
+        (self.direct_squares / self.unshadowed_squares + 1.0 / self.records).min(1.0)
     }
 }
 
-/// The guide that `findings` teach, if it is worth its cost. Each list holds whole paths.
-pub(super) fn guide<S: Simd>(findings: &mut [Vec<Finding>]) -> Option<Guide> {
-    let cells = cut_cells(findings);
-    findings.par_iter_mut().for_each(|findings| locate::<S>(&cells, findings));
-    let mut tallies = tally(cells.len(), findings);
+/// The guide that `records` teach, if it is worth its cost. Each list holds whole paths.
+pub(crate) fn fit<S: Simd>(records: &mut [Vec<Record>]) -> Option<Guide> {
+    let cells = cut_cells(records);
+    records.par_iter_mut().for_each(|records| locate::<S>(&cells, records));
+    let mut tallies = tally(cells.len(), records);
     let histograms = histograms(&cells, &mut tallies);
-    let picture = Picture::of(findings, &tallies)?;
+    let picture = Picture::of(records, &tallies)?;
 
     let guided: Vec<_> = tallies.iter().zip(&histograms).map(|(t, h)| t.ray_size(h)).collect();
     let plain: Vec<_> = tallies.iter().map(|tally| tally.ray_size(&Histogram::EVEN)).collect();
     let noise = picture.noise(&guided);
     let saved = (picture.noise(&plain).powi(2) - noise.powi(2)) * picture.bounces;
 
-    let outlooks = tallies.iter().zip(&guided).map(|(tally, ray_size)| Outlook {
+    let statistics = tallies.iter().zip(&guided).map(|(tally, ray_size)| CellStatistics {
         brightness: tally.brightness().into(),
         ray_value: (RAY_ODDS * ray_size / noise).into(),
         shadow_value: (SHADOW_ODDS * tally.visibility().sqrt() / noise).into(),
@@ -95,7 +95,7 @@ pub(super) fn guide<S: Simd>(findings: &mut [Vec<Finding>]) -> Option<Guide> {
         let rows: Vec<f32> = bins.chunks(SIDE).map(|row| row.iter().sum()).collect();
         Guide {
             cells,
-            outlooks: outlooks.collect(),
+            statistics: statistics.collect(),
             rows: Distributions::new(&rows, SIDE),
             columns: Distributions::new(&bins, SIDE),
             dark: picture.dark,
@@ -103,25 +103,26 @@ pub(super) fn guide<S: Simd>(findings: &mut [Vec<Finding>]) -> Option<Guide> {
     })
 }
 
-/// What the camera sees, going by the first finding of each path.
+/// What the camera sees, going by the first record of each path.
 struct Picture {
     /// The cell of each, and the share of its light in a pixel of brightness 1.
     firsts: Vec<(usize, f32)>,
     dark: f32,
-    /// The findings of a path, on average.
+    /// The records of a path, on average.
     bounces: f32,
 }
 
 impl Picture {
     /// `None` if it is all black.
-    fn of(findings: &[Vec<Finding>], tallies: &[Tally]) -> Option<Self> {
-        let all = || findings.iter().flatten();
-        let firsts: Vec<_> = all().filter(|finding| finding.seen > 0.0).collect();
-        let brightness = |first: &Finding| first.seen * tallies[first.cell as usize].brightness();
+    fn of(records: &[Vec<Record>], tallies: &[Tally]) -> Option<Self> {
+        let all = || records.iter().flatten();
+        let firsts: Vec<_> = all().filter(|record| record.is_first).collect();
+        let brightness =
+            |first: &Record| first.reflected * tallies[first.cell as usize].brightness();
         let lit = firsts.iter().map(|first| brightness(first)).filter(|&b| b > 0.0);
         let dark = DARK * median(lit.collect())?;
         let weigh =
-            |first: &Finding| (first.cell as usize, first.seen / (brightness(first) + dark));
+            |first: &Record| (first.cell as usize, first.reflected / (brightness(first) + dark));
         let bounces = all().count() as f32 / firsts.len() as f32;
         Some(Self { firsts: firsts.into_iter().map(weigh).collect(), dark, bounces })
     }
@@ -133,64 +134,65 @@ impl Picture {
     }
 }
 
-fn cut_cells(findings: &[Vec<Finding>]) -> Cells {
+fn cut_cells(records: &[Vec<Record>]) -> Cells {
     // A few of them place the cuts as well as all would.
     const ONE_IN: usize = 13;
     let mut by_facing: [_; FACINGS] = from_fn(|_| Vec::new());
-    for finding in findings.iter().flat_map(|findings| findings.iter().step_by(ONE_IN)) {
-        by_facing[usize::from(finding.facing)].push(finding.position);
+    for record in records.iter().flat_map(|records| records.iter().step_by(ONE_IN)) {
+        by_facing[usize::from(record.facing)].push(record.position);
     }
-    Cells::new(by_facing, CELL_FINDINGS / ONE_IN)
+    Cells::new(by_facing, CELL_RECORDS / ONE_IN)
 }
 
-fn locate<S: Simd>(cells: &Cells, findings: &mut [Finding]) {
+fn locate<S: Simd>(cells: &Cells, records: &mut [Record]) {
     S::enter(
         #[inline(always)]
         || {
-            for findings in findings.chunks_mut(S::LANES) {
+            for records in records.chunks_mut(S::LANES) {
                 let (mut cell, mut position) = (UInt::<S>::zeroed(), Vector::zeroed());
-                for (lane, finding) in findings.iter().enumerate() {
-                    cell[lane] = finding.facing.into();
-                    position.set_lane(lane, finding.position);
+                for (lane, record) in records.iter().enumerate() {
+                    cell[lane] = record.facing.into();
+                    position.set_lane(lane, record.position);
                 }
                 for _ in 0..cells.depth {
                     cell = cells.step(cell, position);
                 }
-                for (lane, finding) in findings.iter_mut().enumerate() {
-                    finding.cell = cell[lane];
+                for (lane, record) in records.iter_mut().enumerate() {
+                    record.cell = cell[lane];
                 }
             }
         },
     );
 }
 
-/// Sums up the findings of each leaf.
-fn tally(cells: usize, findings: &[Vec<Finding>]) -> Vec<Tally> {
+/// Sums up the records of each leaf.
+fn tally(cells: usize, records: &[Vec<Record>]) -> Vec<Tally> {
     let mut tallies = vec![Tally::ZERO; cells];
-    for finding in findings.iter().flatten() {
-        let tally = &mut tallies[finding.cell as usize];
-        tally.findings += 1.0;
-        tally.direct += finding.direct;
-        tally.direct_squares += finding.direct.powi(2);
-        tally.unshadowed_squares += finding.unshadowed.powi(2);
-        tally.rays += f32::from(finding.rarity > 0.0);
-        tally.indirect += finding.indirect * finding.rarity;
+    for record in records.iter().flatten() {
+        let tally = &mut tallies[record.cell as usize];
+        tally.records += 1.0;
+        tally.direct += record.direct;
+        tally.direct_squares += record.direct.powi(2);
+        tally.unshadowed_squares += record.unshadowed.powi(2);
+        tally.rays += f32::from(record.has_ray);
+        tally.indirect += record.indirect * record.inverse_pdf;
     }
-    // What a path found past its next bounce is mostly luck, so that cell's mean stands in for it,
+    // What a path found past its next bounce is mostly chance, so that cell's mean stands in for it,
     // as in Dahm and Keller, "Learning Light Transport the Reinforced Way" (2017).
     let means: Vec<_> = tallies.iter().map(Tally::mean_indirect).collect();
-    for findings in findings {
-        for (i, finding) in findings.iter().enumerate() {
-            let next = &findings[i + usize::from(finding.next)];
-            let luck = finding.share_of_next * (next.indirect - means[next.cell as usize]);
-            let squares = &mut tallies[finding.cell as usize].indirect_squares[i % 2];
-            squares[usize::from(finding.bin)] += (finding.indirect - luck).powi(2) * finding.rarity;
+    for records in records {
+        for (i, record) in records.iter().enumerate().filter(|(_, record)| record.has_ray) {
+            let next = &records[i + usize::from(record.next)];
+            let noise = record.share_of_next * (next.indirect - means[next.cell as usize]);
+            let squares = &mut tallies[record.cell as usize].indirect_squares[i % 2];
+            squares[usize::from(record.bin)] +=
+                (record.indirect - noise).powi(2) * record.inverse_pdf;
         }
     }
     tallies
 }
 
-/// Each cell's histogram refines its parent's, so a cell with few findings borrows its neighbours'.
+/// Each cell's histogram refines its parent's, so a cell with few records borrows its neighbours'.
 fn histograms(cells: &Cells, tallies: &mut [Tally]) -> Vec<Histogram> {
     for cell in (0..cells.len()).rev() {
         if let Some(halves) = cells.halves(cell) {

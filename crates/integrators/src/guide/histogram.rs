@@ -1,4 +1,4 @@
-//! Densities on the unit square, learnt from noisy findings.
+//! Densities on the unit square, learnt from noisy records.
 
 use std::array::from_fn;
 
@@ -21,7 +21,7 @@ pub(super) struct Histogram(pub Bins);
 impl Histogram {
     pub const EVEN: Self = Self([1.0; _]);
 
-    /// Moves towards the [`best_weights`] for two halves of the findings. How far the two agree on
+    /// Moves towards the [`best_weights`] for two halves of the records. How far the two agree on
     /// the change shows how much of it is real, and only that share is made.
     pub fn refined(&self, weights: &[Bins; 2]) -> Self {
         let [a, b] = weights.each_ref().map(|half| self.change_to(half));
@@ -42,8 +42,8 @@ impl Histogram {
 
     /// What the sum of squares of uniform samples becomes when they are drawn from this.
     pub fn sum_of_squares(&self, squares: &[Bins; 2]) -> f32 {
-        let rarity = self.0.map(f32::recip);
-        dot(&squares[0], &rarity) + dot(&squares[1], &rarity)
+        let inverse_pdf = self.0.map(f32::recip);
+        dot(&squares[0], &inverse_pdf) + dot(&squares[1], &inverse_pdf)
     }
 }
 
