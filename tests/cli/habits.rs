@@ -72,7 +72,7 @@ fn bad_flags_exit_with_2_and_bad_input_with_1() {
         (1, "--sky=-1", "sky"),
         (1, "--sky nowhere.exr", "cannot read nowhere.exr"),
         (1, "--gather 4", "--integrator whitted"),
-        (1, "--up z", "for an .obj"),
+        (1, "--up z", "for a bare model"),
         (1, "--pixel 41,0", "outside a picture of 41x25"),
         (1, "--part 1/17", "16 samples cannot be shared"),
         (1, "--layers -o a.png", "ends in .exr"),

@@ -1,7 +1,7 @@
 //! The flags that change a scene, and the commands that make and check one.
 
 use rayshoal::integrators::Renderer;
-use rayshoal::math::lanes::SimdLevel;
+use rayshoal::math::SimdLevel;
 use rayshoal::scene::Scene;
 
 use crate::harness::{Folder, MIDDLE, SCENE, assert_has, assert_same};

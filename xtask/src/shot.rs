@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
-use rayshoal_film::{Film, Image};
-use rayshoal_integrators::Renderer;
+use rayshoal::{Session, SessionOptions};
+use rayshoal_film::Image;
 use rayshoal_scene::Scene;
 use rayshoal_scene::description::{ImageSettings, Integrator};
 
@@ -65,45 +65,37 @@ impl Studio {
 
     /// Renders a scene as it stands.
     pub fn shoot(&self, name: &str, scene: &Scene) -> Result<Shot> {
-        Exposure::new(scene, 0)?.until(scene.image.samples).save(self, name)
+        Exposure::new(scene, 0)?.until(scene.image.samples)?.save(self, name)
     }
 }
 
 /// A render in progress, of which pictures can be taken on the way.
-pub struct Exposure<'a> {
-    scene: &'a Scene,
-    renderer: Renderer<'a>,
-    film: Film,
-    samples: u32,
+pub struct Exposure {
+    session: Session,
     seconds: f64,
 }
 
-impl<'a> Exposure<'a> {
-    pub fn new(scene: &'a Scene, seed: u64) -> Result<Self> {
-        let film = Film::new(scene.image.width, scene.image.height)?;
-        Ok(Self {
-            scene,
-            renderer: Renderer::new(scene).seed(seed),
-            film,
-            samples: 0,
-            seconds: 0.0,
-        })
+impl Exposure {
+    pub fn new(scene: &Scene, seed: u64) -> Result<Self> {
+        let mut options = SessionOptions::default();
+        options.seed = seed;
+        Ok(Self { session: Session::with_options(scene, options)?, seconds: 0.0 })
     }
 
     /// Goes on until each pixel has this many samples.
-    pub fn until(&mut self, samples: u32) -> &Self {
-        let start = Instant::now();
-        self.renderer.fill(&mut self.film, samples, |_| ControlFlow::Continue(()));
+    pub fn until(&mut self, samples: u32) -> Result<&Self> {
+        let (start, mut image) = (Instant::now(), self.session.scene().image);
+        image.samples = samples;
+        self.session.set_image(image)?;
+        self.session.render_until(samples, |_| ControlFlow::Continue(()));
         self.seconds += start.elapsed().as_secs_f64();
-        self.samples = samples;
-        self
+        Ok(self)
     }
 
     /// Writes the picture so far as `NAME.png` and `NAME.exr`, and says so.
     pub fn save(&self, studio: &Studio, name: &str) -> Result<Shot> {
-        let Self { scene, samples, seconds, .. } = *self;
-        let image = self.film.image();
-        let settings = ImageSettings { samples, ..scene.image };
+        let (scene, image, seconds) = (self.session.scene(), self.session.image(), self.seconds);
+        let (settings, samples) = (scene.image, self.session.samples());
         for extension in ["png", "exr"] {
             image.save(&studio.folder.join(format!("{name}.{extension}")), settings.look, false)?;
         }

@@ -28,13 +28,19 @@ pub struct Tile {
     pub height: u32,
     /// How many samples each pixel holds. Tiles may differ, as a render can stop between them.
     pub samples: u32,
-    /// Premultiplied red, green, blue and alpha, row by row.
-    pub sums: Vec<[f64; 4]>,
+    /// Empty until it is first added to, so that a film is quick to make and to clear.
+    sums: Vec<[f64; 4]>,
 }
 
 impl Tile {
     /// The side of a whole tile, in pixels.
     pub const SIDE: u32 = 16;
+
+    /// Each pixel's sum of premultiplied red, green, blue and alpha, row by row.
+    pub fn sums_mut(&mut self) -> &mut [[f64; 4]] {
+        self.sums.resize((self.width * self.height) as usize, [0.0; 4]);
+        &mut self.sums
+    }
 
     /// Turns a sum into a mean.
     fn weight(&self) -> f64 {
@@ -59,17 +65,24 @@ impl Tile {
 }
 
 impl Film {
-    /// A film with no samples yet. It takes 32 bytes a pixel.
+    /// A film with no samples yet. It will take 32 bytes a pixel.
     pub fn new(width: u32, height: u32) -> Result<Self, SizeError> {
         check_size(width.into(), height.into())?;
         let starts = |length: u32| (0..length).step_by(Tile::SIDE as usize);
         let tile = |x: u32, y: u32| {
             let (width, height) = (Tile::SIDE.min(width - x), Tile::SIDE.min(height - y));
-            let sums = vec![[0.0; 4]; (width * height) as usize];
-            Tile { x, y, width, height, samples: 0, sums }
+            Tile { x, y, width, height, samples: 0, sums: Vec::new() }
         };
         let tiles = starts(height).flat_map(|y| starts(width).map(move |x| tile(x, y))).collect();
         Ok(Self { width, height, tiles })
+    }
+
+    /// Drops every sample, and keeps the memory.
+    pub fn clear(&mut self) {
+        for tile in &mut self.tiles {
+            tile.samples = 0;
+            tile.sums.clear();
+        }
     }
 
     /// In pixels.
@@ -100,7 +113,10 @@ impl Film {
 
     /// The samples of all pixels together.
     pub fn total_samples(&self) -> u64 {
-        self.tiles.iter().map(|tile| u64::from(tile.samples) * tile.sums.len() as u64).sum()
+        self.tiles
+            .iter()
+            .map(|tile| u64::from(tile.samples) * u64::from(tile.width * tile.height))
+            .sum()
     }
 
     /// Where the tiles that row `y` crosses lie in `tiles`.
@@ -113,8 +129,8 @@ impl Film {
     pub(crate) fn add_row(&mut self, y: u32, channel: usize, means: &[f32], counts: &[u32]) {
         let band = self.band(y);
         for (tile, &count) in self.tiles[band.clone()].iter_mut().zip(&counts[band]) {
-            let row = tile.row(y);
-            for (sum, &mean) in tile.sums[row].iter_mut().zip(&means[tile.x as usize..]) {
+            let (row, means) = (tile.row(y), &means[tile.x as usize..]);
+            for (sum, &mean) in tile.sums_mut()[row].iter_mut().zip(means) {
                 sum[channel] += f64::from(mean) * f64::from(count);
             }
         }
@@ -137,9 +153,10 @@ impl Film {
 
 impl Rows for Film {
     fn copy_row(&self, y: u32, channel: usize, values: &mut [f32]) {
+        values.fill(0.0);
         for tile in &self.tiles[self.band(y)] {
-            let weight = tile.weight();
-            for (value, sum) in values[tile.x as usize..].iter_mut().zip(&tile.sums[tile.row(y)]) {
+            let (weight, sums) = (tile.weight(), tile.sums.get(tile.row(y)).unwrap_or_default());
+            for (value, sum) in values[tile.x as usize..].iter_mut().zip(sums) {
                 *value = (sum[channel] * weight) as f32;
             }
         }

@@ -8,7 +8,7 @@
 //!
 //! let mut film = Film::new(64, 48)?;
 //! for tile in film.tiles_mut() {
-//!     tile.sums.fill([0.5, 0.5, 0.5, 1.0]);
+//!     tile.sums_mut().fill([0.5, 0.5, 0.5, 1.0]);
 //!     tile.samples += 1;
 //! }
 //! assert_eq!(ViewTransform::default().levels(film.image().pixels[0]), [188, 188, 188, 255]);

@@ -16,6 +16,7 @@ pub struct ViewTransform {
 
 /// A way to bring radiance into the range from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum ToneMap {
     /// Cuts each channel off at 1.
     #[default]

@@ -19,9 +19,10 @@ fn each_tile_is_averaged_over_its_own_samples() {
     let mut film = Film::new(37, 19).unwrap();
     for (index, tile) in film.tiles_mut().iter_mut().enumerate() {
         tile.samples = index as u32;
-        for (at, sum) in (0..).zip(&mut tile.sums) {
-            let mean = [tile.x + at % tile.width, tile.y + at / tile.width, 7, 1];
-            *sum = mean.map(|value| f64::from(value * tile.samples));
+        let Tile { x, y, width, samples, .. } = *tile;
+        for (at, sum) in (0..).zip(tile.sums_mut()) {
+            let mean = [x + at % width, y + at / width, 7, 1];
+            *sum = mean.map(|value| f64::from(value * samples));
         }
     }
     let image = film.image();
@@ -30,6 +31,8 @@ fn each_tile_is_averaged_over_its_own_samples() {
         let expected = if unsampled { [0.0; 4] } else { [x as f32, y as f32, 7.0, 1.0] };
         assert_eq!(image.pixel(x, y), expected);
     }
+    film.clear();
+    assert_eq!((film.total_samples(), film.image()), (0, Film::new(37, 19).unwrap().image()));
 }
 
 #[test]
@@ -121,22 +124,18 @@ fn parts_share_out_every_sample_once() {
 
 #[test]
 fn a_saved_render_keeps_its_record_and_its_uneven_tiles() {
-    let mut fingerprint = Fingerprint::default();
-    fingerprint.add("a\tname\nin 日本語", "and\tits\nvalue");
-    let record = Record {
-        size: [37, 19],
-        alpha: true,
-        look: ViewTransform { exposure: -0.3, tonemap: ToneMap::Filmic, gamma: Gamma::Power(2.2) },
-        fingerprint,
-        part: "2/3".parse().unwrap(),
-        samples: None,
-        finished: false,
-    };
+    let mut record = Record::new([37, 19]);
+    record.fingerprint.add("a\tname\nin 日本語", "and\tits\nvalue");
+    record.details.add("a detail", 1);
+    record.look =
+        ViewTransform { exposure: -0.3, tonemap: ToneMap::Filmic, gamma: Gamma::Power(2.2) };
+    (record.alpha, record.part) = (true, "2/3".parse().unwrap());
     let mut render = Render::new(record).unwrap();
     for (tile, samples) in render.film.tiles_mut().iter_mut().zip([3, 3, 0, 1 << 30, 7, 7]) {
         tile.samples = samples;
-        for (at, sum) in (0..).zip(&mut tile.sums) {
-            *sum = [at, tile.x, tile.y, 1].map(|mean| f64::from(mean) * f64::from(samples));
+        let Tile { x, y, .. } = *tile;
+        for (at, sum) in (0..).zip(tile.sums_mut()) {
+            *sum = [at, x, y, 1].map(|mean| f64::from(mean) * f64::from(samples));
         }
     }
     let folder = tempfile::tempdir().unwrap();

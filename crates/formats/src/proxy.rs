@@ -3,7 +3,8 @@
 use rayshoal_geometry::{Mesh, Preset, Ray, World};
 use rayshoal_math::{DVec3, Transform, narrow, widen};
 
-use rayshoal_scene::description::{Model, bounds_of};
+use rayshoal_scene::bounds_of;
+use rayshoal_scene::description::Model;
 
 /// Walls and furniture are among this many of a model's largest triangles, and a tree over so few
 /// is soon built.

@@ -81,11 +81,11 @@ fn cornell_box(studio: &Studio) -> Result<Figure> {
     let mut exposure = Exposure::new(&scene, 0)?;
     let mut strip = Vec::new();
     for samples in (0..).map(|step| 4u32.pow(step)).take_while(|&few| few < scene.image.samples) {
-        let shot = exposure.until(samples).save(studio, &format!("{name}-at-{samples:04}"))?;
+        let shot = exposure.until(samples)?.save(studio, &format!("{name}-at-{samples:04}"))?;
         let label = if samples == 1 { "1 sample".into() } else { format!("{samples} samples") };
         strip.push(Panel { is_stage: true, ..Panel::new(shot, &label) });
     }
-    let finished = Panel::new(exposure.until(scene.image.samples).save(studio, name)?, "");
+    let finished = Panel::new(exposure.until(scene.image.samples)?.save(studio, name)?, "");
     let stages: Vec<_> = strip.iter().chain([&finished]).map(|panel| &*panel.raster).collect();
     let path = studio.folder.join(format!("{name}-strip.png"));
     save_sheet(&path, 3 * finished.raster.width, &[&stages])?;
@@ -109,7 +109,7 @@ fn light_sampling(studio: &Studio) -> Result<Figure> {
     let mut scene = studio.load(name)?;
     // Another seed, so that its noise is independent of theirs.
     let reference = Exposure::new(&scene, 1)?
-        .until(REFERENCE_FACTOR * scene.image.samples)
+        .until(REFERENCE_FACTOR * scene.image.samples)?
         .save(studio, &format!("{name}-reference"))?;
 
     let head =
@@ -117,7 +117,9 @@ fn light_sampling(studio: &Studio) -> Result<Figure> {
     let mut measurements = vec![head.map(String::from).to_vec()];
     let mut row = Vec::new();
     for (light_sampling, label) in [(false, "Without"), (true, "With")] {
-        scene.integrator = Integrator::Path(PathOptions { light_sampling, ..Default::default() });
+        let mut options = PathOptions::default();
+        options.light_sampling = light_sampling;
+        scene.integrator = Integrator::Path(options);
         let shot = studio.shoot(&format!("{name}-{}", label.to_lowercase()), &scene)?;
         let error = shot.image.difference(&reference.image).context("the sizes differ")?;
         let errors = [error.rmse, error.relative_mse].map(|error| format!("{error:.4}"));

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use rayshoal::integrators::Renderer;
 use rayshoal_film::Image;
-use rayshoal_integrators::Renderer;
 use rayshoal_scene::Scene;
 
 use crate::{levels, run, stems};

@@ -3,7 +3,6 @@
 //! It exits with 0 on success, 1 on a failure, and 2 for a command line that it cannot read.
 
 mod check;
-mod denoise;
 mod diff;
 mod flags;
 mod input;
@@ -11,7 +10,6 @@ mod merge;
 mod messages;
 mod new;
 mod outputs;
-mod preview;
 mod render;
 
 use std::process::ExitCode;

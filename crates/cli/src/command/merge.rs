@@ -1,9 +1,9 @@
 //! `rayshoal merge`.
 
 use anyhow::{Context, Result, bail};
+use rayshoal::Denoiser;
 use rayshoal::film::{Merged, merge};
 
-use crate::denoise::Denoiser;
 use crate::flags::MergeFlags;
 use crate::messages::{self, count, describe_film, list};
 use crate::outputs::{Outputs, spare_inputs};
@@ -22,8 +22,8 @@ pub fn run(flags: &MergeFlags) -> Result<()> {
     let mut render = merged.render;
     flags.look.change(&mut render.record.look);
     if let Some(denoiser) = denoiser {
-        let layers = render.aovs.as_ref().context("--denoise needs a part with --layers")?;
-        render.denoised = Some(denoiser.denoise(render.film.image(), layers)?);
+        let aovs = render.aovs.as_ref().context("--denoise needs a part with --layers")?;
+        render.denoised = Some(denoiser.denoise(render.film.image(), aovs)?);
     }
     outputs.save(&render)?;
     if !flags.quiet {

@@ -3,12 +3,12 @@
 use std::io::Write;
 
 use anyhow::{Result, ensure};
-use rayshoal::film::write_atomically;
 use rayshoal::formats::starter_scene;
+use rayshoal_film::write_atomically;
 
 use crate::flags::NewFlags;
-use crate::input::has_extension;
 use crate::messages;
+use crate::outputs::has_extension;
 
 pub fn run(NewFlags { scene, from, up }: &NewFlags) -> Result<()> {
     let name = scene.display();

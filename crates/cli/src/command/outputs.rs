@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use rayshoal::film::{Render, check_output};
 
-use crate::input::has_extension;
 use crate::messages;
 
 pub struct Outputs(Vec<PathBuf>);
@@ -64,4 +63,8 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
         return same_file::is_same_file(a, b).unwrap_or(false);
     }
     place(a).is_some_and(|a| Some(a) == place(b))
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

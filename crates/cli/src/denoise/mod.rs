@@ -1,11 +1,12 @@
 //! Finding Intel Open Image Denoise, which is loaded only when it is asked for.
 
+mod error;
 mod oidn;
 
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+pub use error::DenoiseError;
 pub use oidn::Denoiser;
 
 /// Version 2, whose functions `oidn.rs` declares.
@@ -17,24 +18,20 @@ const LIBRARY: &str = if cfg!(windows) {
     "libOpenImageDenoise.so.2"
 };
 
-const ADVICE: &str = "\
-Install version 2 into the active conda environment:
-  conda install -c conda-forge openimagedenoise
-or unpack it from https://www.openimagedenoise.org and set RAYSHOAL_OIDN to its folder.";
-
 impl Denoiser {
     /// Loads the library and tries it, so that its lack is known before a render starts.
-    pub fn load() -> Result<Self> {
-        let mut failures = String::new();
+    ///
+    /// It is taken from the file or folder that `RAYSHOAL_OIDN` names, or else from the active
+    /// conda environment or the system.
+    pub fn load() -> Result<Self, DenoiseError> {
+        let mut failures = Vec::new();
         for place in places() {
             match Self::open(&place) {
                 Ok(denoiser) => return Ok(denoiser),
-                Err(error) => failures += &format!("  {error:#}\n"),
+                Err(error) => failures.push(error),
             }
         }
-        Err(anyhow!(
-            "--denoise needs Intel Open Image Denoise, which did not load:\n{failures}{ADVICE}"
-        ))
+        Err(DenoiseError::NotLoaded { failures })
     }
 }
 

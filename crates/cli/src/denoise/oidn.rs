@@ -6,9 +6,10 @@ use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::ptr;
 
-use anyhow::{Result, bail, ensure};
 use libloading::Library;
-use rayshoal::film::{Aovs, Image};
+use rayshoal_film::{Aovs, Image};
+
+use super::error::DenoiseError;
 
 const DEVICE_TYPE_CPU: c_int = 1;
 const FORMAT_FLOAT3: c_int = 3;
@@ -17,6 +18,8 @@ const PIXEL_BYTES: usize = size_of::<[f32; 4]>();
 type Handle = *mut c_void;
 type Name = *const c_char;
 
+/// Intel Open Image Denoise 2, which is loaded at run time and is not needed to build.
+#[derive(Debug)]
 pub struct Denoiser {
     new_device: unsafe extern "C" fn(c_int) -> Handle,
     set_device_int: unsafe extern "C" fn(Handle, Name, c_int),
@@ -41,12 +44,24 @@ struct Device<'a> {
 }
 
 impl Denoiser {
-    pub(super) fn open(path: &Path) -> Result<Self> {
+    /// Gives the words for what went wrong, with their cause.
+    pub(super) fn open(path: &Path) -> Result<Self, String> {
+        let denoiser =
+            Self::link(path).map_err(|error| match std::error::Error::source(&error) {
+                Some(cause) => format!("{error}: {cause}"),
+                None => error.to_string(),
+            })?;
+        // It may lack its CPU module, or not support this processor.
+        denoiser.device().map_err(|error| error.to_string())?;
+        Ok(denoiser)
+    }
+
+    fn link(path: &Path) -> Result<Self, libloading::Error> {
         // SAFETY: the user vouches for the library by installing it, and each field has the type
         // of its symbol in `oidn.h`. It is never unloaded, so the functions stay valid.
-        let denoiser = unsafe {
+        unsafe {
             let library = ManuallyDrop::new(Library::new(path)?);
-            Self {
+            Ok(Self {
                 new_device: *library.get("oidnNewDevice")?,
                 set_device_int: *library.get("oidnSetDeviceInt")?,
                 set_device_bool: *library.get("oidnSetDeviceBool")?,
@@ -59,14 +74,11 @@ impl Denoiser {
                 commit_filter: *library.get("oidnCommitFilter")?,
                 execute_filter: *library.get("oidnExecuteFilter")?,
                 release_filter: *library.get("oidnReleaseFilter")?,
-            }
-        };
-        // It may lack its CPU module, or not support this processor.
-        denoiser.device()?;
-        Ok(denoiser)
+            })
+        }
     }
 
-    fn device(&self) -> Result<Device<'_>> {
+    fn device(&self) -> Result<Device<'_>, DenoiseError> {
         // SAFETY: the handle comes from the library, and the names end in NUL.
         unsafe {
             let device = Device { library: self, handle: (self.new_device)(DEVICE_TYPE_CPU) };
@@ -81,10 +93,16 @@ impl Denoiser {
     }
 
     /// Denoises the colour, and leaves alpha as it is.
-    pub fn denoise(&self, mut image: Image, Aovs { albedo, normal, .. }: &Aovs) -> Result<Image> {
+    pub fn denoise(
+        &self,
+        mut image: Image,
+        Aovs { albedo, normal, .. }: &Aovs,
+    ) -> Result<Image, DenoiseError> {
         let (width, height) = (image.width as usize, image.height as usize);
         let is_whole = |image: &Image| image.pixels.len() == width * height;
-        ensure!([&image, albedo, normal].into_iter().all(is_whole), "the layers' sizes differ");
+        if ![&image, albedo, normal].into_iter().all(is_whole) {
+            return Err(DenoiseError::SizeMismatch);
+        }
         let device = self.device()?;
         let color = image.pixels.as_mut_ptr();
         let images = [
@@ -123,14 +141,19 @@ impl Denoiser {
 
 impl Device<'_> {
     /// The first error since the last check.
-    fn check(&self) -> Result<()> {
+    fn check(&self) -> Result<(), DenoiseError> {
         let mut message = ptr::null();
         // SAFETY: see `Device`. A message ends in NUL, and lasts until the next such call.
         unsafe {
             match (self.library.get_device_error)(self.handle, &mut message) {
                 0 => Ok(()),
-                code if message.is_null() => bail!("Open Image Denoise failed with error {code}"),
-                _ => bail!("Open Image Denoise: {}", CStr::from_ptr(message).to_string_lossy()),
+                code if message.is_null() => {
+                    Err(DenoiseError::Failed { code, message: String::new() })
+                }
+                code => Err(DenoiseError::Failed {
+                    code,
+                    message: CStr::from_ptr(message).to_string_lossy().into(),
+                }),
             }
         }
     }

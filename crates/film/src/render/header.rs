@@ -12,6 +12,8 @@ use crate::{Film, Tile, ViewTransform, check_size};
 
 /// Raise it when an older reader would misread a file. [`Tile::SIDE`] is part of the format.
 const VERSION: u32 = 1;
+/// The one attribute that a file may lack.
+const DETAILS: &str = "rayshoal:details";
 const UNLIMITED: &str = "unlimited";
 
 pub(super) fn attributes(record: &Record, film: &Film) -> Vec<(&'static str, String)> {
@@ -20,6 +22,7 @@ pub(super) fn attributes(record: &Record, film: &Film) -> Vec<(&'static str, Str
     vec![
         ("rayshoal:version", VERSION.to_string()),
         ("rayshoal:fingerprint", record.fingerprint.to_lines()),
+        (DETAILS, record.details.to_lines()),
         ("rayshoal:part", record.part.to_string()),
         ("rayshoal:samples", record.samples.map_or(UNLIMITED.into(), |count| count.to_string())),
         ("rayshoal:finished", record.finished.to_string()),
@@ -47,6 +50,10 @@ pub(super) fn record(header: &Header) -> Result<Record, Cause> {
             gamma: parsed(header, "rayshoal:gamma")?,
         },
         fingerprint: attribute(header, "rayshoal:fingerprint", Fingerprint::from_lines)?,
+        details: match header.own_attributes.other.contains_key(DETAILS.as_bytes()) {
+            true => attribute(header, DETAILS, Fingerprint::from_lines)?,
+            false => Fingerprint::default(),
+        },
         part: parsed(header, "rayshoal:part")?,
         samples: attribute(header, "rayshoal:samples", |text| match text {
             UNLIMITED => Some(None),

@@ -21,6 +21,7 @@ pub struct Merged {
 
 /// Why some files cannot be merged.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 #[expect(missing_docs, reason = "each message says what its variant means")]
 pub enum MergeError {
     #[error("there are no parts to merge")]

@@ -23,6 +23,7 @@ const DENOISED: [&str; 4] = ["denoised.R", "denoised.G", "denoised.B", "denoised
 
 /// A render, finished or not. All its pictures have the size of its record.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Render {
     /// How it is made.
     pub record: Record,
@@ -34,8 +35,9 @@ pub struct Render {
     pub denoised: Option<Image>,
 }
 
-/// What the camera meets first, for denoisers and compositors.
+/// Arbitrary output variables: what the camera meets first, for denoisers and compositors.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Aovs {
     /// The surface's colour.
     pub albedo: Image,
@@ -43,6 +45,13 @@ pub struct Aovs {
     pub normal: Image,
     /// Its distance, in the first channel.
     pub depth: Image,
+}
+
+impl Aovs {
+    /// From pictures of one size.
+    pub fn new(albedo: Image, normal: Image, depth: Image) -> Self {
+        Self { albedo, normal, depth }
+    }
 }
 
 impl Render {
@@ -71,7 +80,7 @@ impl Render {
         self.save_exr(path, extras)
     }
 
-    /// Writes, atomically, an EXR with no more than it takes to go on: no layers.
+    /// Writes, atomically, an EXR with no more than it takes to go on: no AOVs.
     pub fn save_checkpoint(&self, path: &Path) -> Result<(), FileError> {
         self.save_exr(path, Vec::new())
     }

@@ -24,7 +24,7 @@ impl Record {
 }
 
 impl Render {
-    /// Adds the samples of a saved render, and takes its layers if this render has none.
+    /// Adds the samples of a saved render, and takes its AOVs if this render has none.
     ///
     /// Ask [`Record::differences`] first whether they belong. After an error the film is of no use.
     pub fn add_file(&mut self, path: &Path) -> Result<(), FileError> {
@@ -62,7 +62,8 @@ impl Render {
         for (tile, count) in self.film.tiles_mut().iter_mut().zip(counts) {
             tile.samples = tile.samples.checked_add(count).ok_or("it has too many samples")?;
             if !self.record.alpha {
-                tile.sums.iter_mut().for_each(|sum| sum[3] = tile.samples.into());
+                let samples = tile.samples.into();
+                tile.sums_mut().iter_mut().for_each(|sum| sum[3] = samples);
             }
         }
         self.aovs = self.aovs.take().or(aovs);
@@ -81,7 +82,7 @@ impl Aovs {
         Self { albedo: blank(), normal: blank(), depth: blank() }
     }
 
-    /// Does nothing for a channel of no layer.
+    /// Does nothing for a channel of no AOV.
     fn set_row(&mut self, y: usize, name: &Text, values: &[f32]) {
         let Self { albedo, normal, depth } = self;
         for (image, names) in [(albedo, &ALBEDO[..]), (normal, &NORMAL), (depth, &DEPTH)] {

@@ -9,6 +9,7 @@ use crate::ViewTransform;
 
 /// All that must be known of a render to go on with it, or to merge it with others.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Record {
     /// Width and height, in pixels.
     pub size: [u32; 2],
@@ -18,6 +19,8 @@ pub struct Record {
     pub look: ViewTransform,
     /// All else that decides the value of a sample.
     pub fingerprint: Fingerprint,
+    /// More such facts, which not every version records. Each counts only where both have it.
+    pub details: Fingerprint,
     /// The share of the samples that this render takes.
     pub part: Part,
     /// The samples that were asked for, over all parts. `None` if only time limits them.
@@ -27,9 +30,23 @@ pub struct Record {
 }
 
 impl Record {
+    /// Of a whole, opaque, unfinished render with no limit on its samples.
+    pub fn new(size: [u32; 2]) -> Self {
+        Self {
+            size,
+            alpha: false,
+            look: ViewTransform::default(),
+            fingerprint: Fingerprint::default(),
+            details: Fingerprint::default(),
+            part: Part::WHOLE,
+            samples: None,
+            finished: false,
+        }
+    }
+
     /// Each reason why samples of `other` cannot join those of this render.
     pub fn differences(&self, other: &Self) -> Vec<String> {
-        let (ours, theirs) = (self.essentials(), other.essentials());
+        let (ours, theirs) = (self.essentials(other), other.essentials(self));
         let names: BTreeSet<_> = ours.0.keys().chain(theirs.0.keys()).collect();
         let difference = |name: &String| {
             let [a, b] = [&ours, &theirs].map(|facts| facts.0.get(name).map(String::as_str));
@@ -40,8 +57,10 @@ impl Record {
         names.into_iter().filter_map(difference).collect()
     }
 
-    fn essentials(&self) -> Fingerprint {
+    fn essentials(&self, other: &Self) -> Fingerprint {
         let mut essentials = self.fingerprint.clone();
+        let shared = self.details.0.iter().filter(|(name, _)| other.details.0.contains_key(*name));
+        shared.for_each(|(name, value)| essentials.add(name, value));
         essentials.add("size", format_args!("{}x{}", self.size[0], self.size[1]));
         essentials.add("transparent", self.alpha);
         essentials.add("parts", self.part.count);
@@ -64,6 +83,11 @@ impl Fingerprint {
         let plain = |text: &str| text.replace(char::is_control, "\u{fffd}");
         let value = plain(&value.to_string());
         self.0.entry(plain(name)).and_modify(|old| *old += &format!(" {value}")).or_insert(value);
+    }
+
+    /// Whether it has no facts.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// A line for each fact, with a tab after its name.

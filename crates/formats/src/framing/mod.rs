@@ -16,7 +16,7 @@ use crate::mesh::MeshFormat;
 use crate::needs::Needs;
 use crate::proxy::{self, Proxy};
 use rayshoal_scene::description::{
-    Camera, Description, Light, MAX_RADIANCE, Model, Object, Shape, Sky,
+    Camera, Description, Light, MAX_RADIANCE, Model, Object, Shape, Sky, SunLight,
 };
 
 /// The vertical field of view from outside a model, and from within one.
@@ -63,7 +63,7 @@ pub(crate) fn read(
     let transform =
         up.turn().map_or(Transform::IDENTITY, |(axis, degrees)| Transform::rotate(axis, degrees));
     let scene = stage(&model, &Transform::translate(model.origin).then(transform), size)
-        .with(Object { shape: Shape::mesh(model), material: None, transform });
+        .with(Object::new(Shape::mesh(model), None).transformed(transform));
     scene
         .check()
         .map_err(|flaw| FileError::reading(path, format!("it cannot be framed: {flaw}")))?;
@@ -130,7 +130,9 @@ fn light_studio(scene: &mut Description, room: Option<&Room>) {
     let view = (scene.camera.look_at - scene.camera.eye).normalized();
     let direction = 0.6 * view + 0.7 * view.cross(DVec3::unit_y()) - DVec3::unit_y();
     scene.sky = Sky::Gradient { horizon: Color::grey(0.1), zenith: Color::grey(0.9) };
-    scene.lights.push(Light::Sun { direction, irradiance: Color::grey(2.5), degrees: 20.0 });
+    let mut sun = SunLight::new(direction, 2.5);
+    sun.degrees = 20.0;
+    scene.lights.push(Light::Sun(sun));
     if let Some(room) = room {
         let intensity = (room.radius.powi(2) as f32).min(MAX_RADIANCE);
         scene.lights.push(Light::point(room.middle(), intensity));

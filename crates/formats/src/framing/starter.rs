@@ -8,7 +8,7 @@ use rayshoal_math::DVec3;
 use super::Up;
 use crate::assets::{Assets, identity};
 use crate::error::Error;
-use rayshoal_scene::description::{Description, Light, Sky};
+use rayshoal_scene::description::{Description, Light, PointLight, Sky, SunLight};
 
 /// A commented scene to edit, which is to be saved at `scene`.
 ///
@@ -36,13 +36,14 @@ fn around_model(scene: &Description, file: &str, up: Up) -> String {
         _ => "Color(0, 0, 0)".into(),
     };
     let light = |light: &Light| match *light {
-        Light::Point { position, intensity, .. } => {
+        Light::Point(PointLight { position, intensity, .. }) => {
             format!("        Point(position: {}, intensity: {}),\n", point(position), intensity.r)
         }
-        Light::Sun { direction: DVec3 { x, y, z }, irradiance, degrees } => format!(
+        Light::Sun(SunLight { direction: DVec3 { x, y, z }, irradiance, degrees, .. }) => format!(
             "        Sun(direction: ({x:.3}, {y:.3}, {z:.3}), irradiance: {}, degrees: {degrees}),\n",
             irradiance.r
         ),
+        _ => unreachable!("framing adds no other light"),
     };
     let lights: String = scene.lights.iter().map(light).collect();
     let turn = up
@@ -52,11 +53,11 @@ fn around_model(scene: &Description, file: &str, up: Up) -> String {
     format!(
         r#"// Space is right-handed with y up. Colours are linear RGB, and one number means grey.
 Scene(
-    // `fov` is vertical, in degrees. Add `aperture` to blur what is nearer or further.
+    // `fov` is vertical, in degrees. Add `aperture` for depth of field.
     camera: (eye: {eye}, look_at: {look_at}, fov: {fov}),
     // Four times the samples halve the noise. `exposure` is in stops.
     image: (width: {width}, height: {height}, samples: {samples}, exposure: 0, tonemap: Filmic),
-    // Or a photograph: Map(file: "sky.exr")
+    // Or an environment map (HDRI): Map(file: "sky.exr")
     sky: {sky},
     // A `Sun` shines along its direction, and its `degrees` soften the shadows.
     lights: [

@@ -1,14 +1,14 @@
 //! What an MTL entry looks like. Mirrors and glass apart, this follows Blender's importer.
 
 use rayshoal_materials::{
-    Bitmap, Channel, Fresnel, ImageTexture, Material, Principled, Relief, Substance, Texels,
-    Texture,
+    Bitmap, Channel, Fresnel, Glass, IORS, ImageTexture, Material, Principled, Relief, Substance,
+    Texels, Texture,
 };
 use rayshoal_math::Color;
 
-use super::mtl::{Entry, Map, Role};
+use super::mtl::{Entry, Role};
 use crate::assets::{Assets, GREY, opacity_channel};
-use rayshoal_scene::description::check::{IORS, MAX_RELIEF};
+use rayshoal_scene::check::MAX_RELIEF;
 
 pub fn material(entry: &Entry, assets: &Assets) -> Material {
     let mapper = Mapper { entry, assets };
@@ -24,8 +24,10 @@ pub fn material(entry: &Entry, assets: &Assets) -> Material {
         Some(4 | 6 | 7) if entry.ni != Some(1.0) => mapper.glass(),
         _ => simplified(principled),
     };
-    let opacity = mapper.opacity(matches!(substance, Substance::Glass { .. }));
-    Material { substance, opacity, relief: mapper.relief() }
+    let mut material = Material::from(substance);
+    material.opacity = mapper.opacity(material.refracts());
+    material.relief = mapper.relief();
+    material
 }
 
 struct Mapper<'a> {
@@ -37,8 +39,9 @@ impl Mapper<'_> {
     fn texture(&self, role: Role, channel: Channel) -> Option<ImageTexture> {
         let map = self.entry.maps.get(&role)?;
         let bitmap = self.assets.texture(&self.entry.folder, &map.file)?;
-        let Map { scale, offset, .. } = *map;
-        Some(ImageTexture { bitmap, channel, factor: Color::WHITE, scale, offset })
+        let mut texture = ImageTexture::new(bitmap, channel);
+        (texture.scale, texture.offset) = (map.scale, map.offset);
+        Some(texture)
     }
 
     /// A map replaces its number.
@@ -53,59 +56,57 @@ impl Mapper<'_> {
     }
 
     fn principled(&self) -> Principled {
-        let (entry, default) = (self.entry, Principled::default());
-        let color = match self.texture(Role::Color, Channel::Color) {
+        let (entry, mut principled) = (self.entry, Principled::default());
+        principled.color = match self.texture(Role::Color, Channel::Color) {
             Some(texture) => Texture::Image(texture),
             None if entry.maps.contains_key(&Role::Color) => GREY.into(),
-            None => entry.kd.map_or(default.color, |kd| share(kd).into()),
+            None => entry.kd.map_or(principled.color, |kd| share(kd).into()),
         };
         let (specular, roughness) = match entry.illum {
-            _ if self.is_physical() => (default.specular, 0.5),
+            _ if self.is_physical() => (principled.specular, 0.5),
             Some(2) => (1.0, 0.0),
             _ => (0.0, 1.0),
         };
         let from_exponent = entry.ns.map(|ns| 1.0 - (ns / 1000.0).min(1.0).sqrt());
         let ke = entry.ke.filter(|ke| *ke != Color::BLACK);
-        let emission = match self.texture(Role::Emission, Channel::Color) {
-            Some(texture) => {
-                Texture::Image(ImageTexture { factor: ke.unwrap_or(Color::WHITE), ..texture })
+        principled.emission = match self.texture(Role::Emission, Channel::Color) {
+            Some(mut texture) => {
+                texture.factor = ke.unwrap_or(Color::WHITE);
+                Texture::Image(texture)
             }
             None => ke.unwrap_or(Color::BLACK).into(),
         };
-        Principled {
-            color,
-            metallic: self.data(Role::Metallic, entry.pm.unwrap_or(0.0)),
-            roughness: self.data(Role::Roughness, entry.pr.or(from_exponent).unwrap_or(roughness)),
-            specular: entry.ks.map_or(specular, |ks| ks.mean().min(1.0)),
-            emission,
-            one_sided: false,
-        }
+        principled.metallic = self.data(Role::Metallic, entry.pm.unwrap_or(0.0));
+        principled.roughness =
+            self.data(Role::Roughness, entry.pr.or(from_exponent).unwrap_or(roughness));
+        principled.specular = entry.ks.map_or(specular, |ks| ks.mean().min(1.0));
+        principled
     }
 
     fn glass(&self) -> Substance {
         // Exporters disagree on whether `Tf` is what passes or what is lost, so only its hue counts.
         let tf = self.entry.tf.filter(|tf| *tf != Color::BLACK).unwrap_or(Color::WHITE);
         let ni = self.entry.ni.filter(|ni| ni >= IORS.start());
-        Substance::Glass {
-            ior: ni.map_or(1.5, |ni| ni.min(*IORS.end())),
-            fresnel: Fresnel::Exact,
-            tint: tf.map(|channel| channel / tf.max_channel()).into(),
-            roughness: self.data(Role::Roughness, self.entry.pr.unwrap_or(0.0)),
-        }
+        let mut glass = Glass::default();
+        glass.ior = ni.map_or(glass.ior, |ni| ni.min(*IORS.end()));
+        glass.fresnel = Fresnel::Exact;
+        glass.tint = tf.map(|channel| channel / tf.max_channel()).into();
+        glass.roughness = self.data(Role::Roughness, self.entry.pr.unwrap_or(0.0));
+        Substance::Glass(glass)
     }
 
     fn opacity(&self, is_glass: bool) -> Texture {
-        let with_channel = |role| {
-            let texture = self.texture(role, Channel::Data)?;
-            Some(ImageTexture { channel: opacity_channel(&texture.bitmap), ..texture })
+        let with_channel = |role, factor: f32| {
+            let mut texture = self.texture(role, Channel::Data)?;
+            (texture.channel, texture.factor) = (opacity_channel(&texture.bitmap), factor.into());
+            Some(texture)
         };
-        let cut_out = || with_channel(Role::Color).filter(|it| it.channel == Channel::Alpha);
         // MeshLab writes `Tr 1` for opaque materials.
         let from_tr = self.entry.tr.filter(|tr| *tr < 1.0).map(|tr| 1.0 - tr);
         // The `d` of glass stands for the light that it lets through anyway.
         let number = self.entry.d.or(from_tr).filter(|_| !is_glass).unwrap_or(1.0).min(1.0);
-        with_channel(Role::Opacity)
-            .or_else(|| Some(ImageTexture { factor: number.into(), ..cut_out()? }))
+        with_channel(Role::Opacity, 1.0)
+            .or_else(|| with_channel(Role::Color, number).filter(|it| it.channel == Channel::Alpha))
             .map_or(number.into(), Texture::Image)
     }
 
@@ -128,7 +129,7 @@ fn share(color: Color) -> Color {
 
 /// The cheaper substance that looks the same, if there is one.
 fn simplified(principled: Principled) -> Substance {
-    let is_black = |paint: &Texture| matches!(paint, Texture::Constant(Color::BLACK));
+    let is_black = |texture: &Texture| matches!(texture, Texture::Constant(Color::BLACK));
     let matte = principled.specular == 0.0 && is_black(&principled.metallic);
     if matte && is_black(&principled.emission) {
         Substance::Diffuse { albedo: principled.color }

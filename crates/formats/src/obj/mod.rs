@@ -27,10 +27,11 @@ use crate::error::Error;
 use crate::needs::Needs;
 use crate::source::Source;
 use crate::warning::Warning;
-use rayshoal_scene::description::{Corners, Model, bounds_of};
+use rayshoal_scene::bounds_of;
+use rayshoal_scene::description::{Corners, Model};
 
 /// Blocks that are read before their text is freed: about 32 MB.
-const WAVE: usize = 512;
+const BATCH: usize = 512;
 
 /// A slice of the file, and what is wrong with it.
 type Mistake<'a> = (&'a str, String);
@@ -59,7 +60,8 @@ pub(crate) fn read(path: &Path, needs: Needs, assets: &Assets) -> Result<Model, 
         || read_blocks(source, &outline, needs).map(join),
         || library.map(|library| library.materials(assets)).unwrap_or_default(),
     );
-    let mut model = Model { materials, ..model? };
+    let mut model = model?;
+    model.materials = materials;
     emission::darken_hidden_backs(&mut model);
     Ok(model)
 }
@@ -74,14 +76,14 @@ struct Part {
 
 /// Works from the end of the file, so that the text can shrink as the model grows.
 fn read_blocks(mut source: Source, outline: &Outline, needs: Needs) -> Result<Vec<Part>, Error> {
-    let mut waves = Vec::new();
-    for wave in outline.blocks.chunks(WAVE).rev() {
-        let parts = wave.par_iter().map(|block| read_block(&source.text, block, outline, needs));
-        waves.push(in_order(parts).map_err(|(part, problem)| source.error(part, problem))?);
-        source.text.truncate(wave[0].span.start);
+    let mut batches = Vec::new();
+    for batch in outline.blocks.chunks(BATCH).rev() {
+        let parts = batch.par_iter().map(|block| read_block(&source.text, block, outline, needs));
+        batches.push(in_order(parts).map_err(|(part, problem)| source.error(part, problem))?);
+        source.text.truncate(batch[0].span.start);
         source.text.shrink_to_fit();
     }
-    Ok(waves.into_iter().rev().flatten().collect())
+    Ok(batches.into_iter().rev().flatten().collect())
 }
 
 fn read_block<'a>(
@@ -126,18 +128,12 @@ fn join(parts: Vec<Part>) -> Model {
     }
     faces.par_iter_mut().for_each(|faces| faces.mend_fans(&positions));
     let faces = &mut faces[..];
-    let mut model = Model {
-        origin,
-        positions,
-        triangles: Faces::join(faces, |it| &mut it.indices[POSITION]),
-        normals: Corners {
-            values: normals,
-            indices: Faces::join(faces, |it| &mut it.indices[NORMAL]),
-        },
-        uvs: Corners { values: uvs, indices: Faces::join(faces, |it| &mut it.indices[UV]) },
-        materials: Vec::new(),
-        triangle_materials: Faces::join(faces, |it| &mut it.materials),
-    };
+    let mut model = Model::new(positions, Faces::join(faces, |it| &mut it.indices[POSITION]));
+    model.origin = origin;
+    model.normals =
+        Corners { values: normals, indices: Faces::join(faces, |it| &mut it.indices[NORMAL]) };
+    model.uvs = Corners { values: uvs, indices: Faces::join(faces, |it| &mut it.indices[UV]) };
+    model.triangle_materials = Faces::join(faces, |it| &mut it.materials);
     normals::drop_zeros(&mut model);
     normals::smooth_groups(&mut model, &Faces::join(faces, |it| &mut it.groups));
     model

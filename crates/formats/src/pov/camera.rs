@@ -4,8 +4,8 @@ use rayshoal_math::DVec3;
 
 use super::tokens::Tokens;
 use crate::Error;
+use rayshoal_scene::check::{self, At, Checked, require};
 use rayshoal_scene::description::Camera;
-use rayshoal_scene::description::check::{self, At, Checked, require};
 
 /// The items of `camera { ... }`.
 pub struct View {
@@ -86,11 +86,9 @@ impl View {
             // Looking along `sky`, POV-Ray keeps `right` as it was.
             up_hint = (look_at - location).normalized().cross(right);
         }
-        let camera = Camera {
-            up: Some(up_hint),
-            aspect: Some(right.mag() / up.mag()),
-            ..Camera::new(location, look_at, 2.0 * (up.mag() / 2.0 / distance).atan().to_degrees())
-        };
-        check::camera(&camera).map(|()| camera)
+        let fov = 2.0 * (up.mag() / 2.0 / distance).atan().to_degrees();
+        let mut camera = Camera::new(location, look_at, fov);
+        (camera.up, camera.aspect) = (Some(up_hint), Some(right.mag() / up.mag()));
+        camera.check().map(|()| camera)
     }
 }

@@ -9,7 +9,7 @@ use std::f32::consts::PI;
 use std::sync::Arc;
 
 use camera::View;
-use rayshoal_film::{Gamma, ViewTransform};
+use rayshoal_film::Gamma;
 use rayshoal_materials::Material;
 use rayshoal_math::{Color, DVec3, Transform};
 use texture::Texture;
@@ -19,9 +19,10 @@ use crate::assets::Assets;
 use crate::error::Error;
 use crate::source::Source;
 use crate::warning::Warning;
-use rayshoal_scene::description::check::{self, At, Checked, Step};
+use rayshoal_scene::check::{At, Checked, Step};
 use rayshoal_scene::description::{
-    Description, Flaw, ImageSettings, Integrator, Light, Object, Shape, Sky, WhittedOptions,
+    Description, Flaw, ImageSettings, Integrator, Light, Object, PointLight, Shape, Sky,
+    WhittedOptions,
 };
 
 /// POV-Ray's `max_trace_level` of 5 counts the camera's ray too.
@@ -60,8 +61,9 @@ pub(crate) fn read(
     if left_handed && !right_handed {
         mirror(&mut scene);
     }
-    scene.integrator =
-        Integrator::Whitted(WhittedOptions { depth: DEPTH, ambient: Color::WHITE, gather: 0 });
+    let mut options = WhittedOptions::default();
+    (options.depth, options.ambient) = (DEPTH, Color::WHITE);
+    scene.integrator = Integrator::Whitted(options);
     Ok(scene)
 }
 
@@ -83,12 +85,12 @@ impl<'a> Parser<'a> {
             "background" => {
                 let (color, _) = tokens.block(texture::color)?;
                 self.scene.sky = Sky::Color(color);
-                check::sky(&self.scene.sky)
+                self.scene.sky.check()
             }
             "light_source" => {
                 let light = tokens.block(|tokens| self.light(tokens))?;
                 self.scene.lights.push(light);
-                check::light(&light)
+                light.check()
             }
             "sphere" | "plane" | "box" | "triangle" => {
                 let object = tokens.block(|tokens| self.object(keyword, tokens))?;
@@ -106,15 +108,12 @@ impl<'a> Parser<'a> {
 
     fn set_view(&mut self, view: &View) -> Checked {
         let camera = view.camera()?;
-        let default = ImageSettings::default();
+        let (default, image) = (ImageSettings::default(), &mut self.scene.image);
         let width = f64::from(default.height) * camera.aspect.unwrap_or(1.0);
-        self.scene.image = ImageSettings {
-            width: (width.round() as u32).clamp(1, 4 * default.width),
-            samples: 1,
-            // Without `assumed_gamma`, POV-Ray writes its sums as they are.
-            look: ViewTransform { gamma: Gamma::Power(1.0), ..ViewTransform::default() },
-            ..default
-        };
+        image.width = (width.round() as u32).clamp(1, 4 * default.width);
+        image.samples = 1;
+        // Without `assumed_gamma`, POV-Ray writes its sums as they are.
+        image.look.gamma = Gamma::Power(1.0);
         self.scene.camera = camera;
         self.left_handed = view.is_left_handed();
         Ok(())
@@ -127,7 +126,9 @@ impl<'a> Parser<'a> {
             position = self.transform(word, tokens, "")?.point(position);
         }
         // POV-Ray's diffuse term has no division by pi.
-        Ok(Light::Point { position, intensity: color * PI, falloff: false })
+        let mut light = PointLight::new(position, color * PI);
+        light.falloff = false;
+        Ok(Light::Point(light))
     }
 
     fn object(&mut self, keyword: &str, tokens: &mut Tokens) -> Result<Object, Error> {
@@ -153,7 +154,7 @@ impl<'a> Parser<'a> {
         }
         let shared = self.materials.entry(texture.key());
         let material = shared.or_insert_with(|| texture.material().into()).clone();
-        Ok(Object { shape, material: Some(material), transform })
+        Ok(Object::new(shape, Some(material)).transformed(transform))
     }
 
     /// The transform that `word` starts. `others` lists what else might have stood there.
@@ -186,8 +187,8 @@ fn mirror(scene: &mut Description) {
         point.x = -point.x;
     }
     for light in &mut scene.lights {
-        let (Light::Point { position: point, .. } | Light::Sun { direction: point, .. }) = light;
-        point.x = -point.x;
+        let Light::Point(light) = light else { unreachable!("the subset has no other light") };
+        light.position.x = -light.position.x;
     }
     // Shapes are mirrored in place, so that one with no transform still has none.
     for Object { shape, transform, .. } in &mut scene.objects {

@@ -96,16 +96,15 @@ impl Texture {
     pub fn material(&self) -> Material {
         let passed = self.pigment * self.filter;
         let surface = self.pigment * (1.0 - passed.max_channel()).max(0.0);
-        Substance::Phong(Phong {
-            diffuse: (surface * self.diffuse).into(),
-            specular: self.specular.into(),
-            // POV-Ray leaves a roughness of 0 as the exponent.
-            shininess: if self.roughness == 0.0 { 0.0 } else { self.roughness.recip() },
-            reflection: self.reflection.into(),
-            ambient: Some(surface * self.ambient),
-            transmission: passed * self.refraction,
-            ior: self.ior,
-        })
-        .into()
+        let mut phong = Phong::default();
+        phong.diffuse = (surface * self.diffuse).into();
+        phong.specular = self.specular.into();
+        // POV-Ray leaves a roughness of 0 as the exponent.
+        phong.shininess = if self.roughness == 0.0 { 0.0 } else { self.roughness.recip() };
+        phong.reflection = self.reflection.into();
+        phong.ambient = Some(surface * self.ambient);
+        phong.transmission = passed * self.refraction;
+        phong.ior = self.ior;
+        Substance::Phong(phong).into()
     }
 }

@@ -8,11 +8,11 @@ use std::fmt;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::parse::options;
-use super::syntax::Raw;
+use super::values::Raw;
 use crate::error::Error;
 use crate::source::Source;
+use rayshoal_scene::check::Step;
 use rayshoal_scene::description::Flaw;
-use rayshoal_scene::description::check::Step;
 
 /// An error that points at the flawed value or, if the file leaves it out, at what would hold it.
 pub fn locate(source: &Source, flaw: &Flaw) -> Error {

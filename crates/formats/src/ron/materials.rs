@@ -5,152 +5,123 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rayshoal_materials::{
-    Channel, Fresnel, ImageTexture, Material, Phong, Principled, Relief, Substance, Texture,
+    Channel, Fresnel, ImageTexture, Material, Parameter, Relief, Substance, Texture, Value,
 };
-use rayshoal_math::Color;
+use rayshoal_scene::check::{self, At, require};
+use serde::Deserialize;
 
+use super::material_syntax::WrittenMaterial;
 use super::parse::parse;
-use super::syntax::{self, Pattern, Raw};
+use super::reader::{Mistake, Reader};
 use super::values::{Named, Rgb};
-use super::{Mistake, Reader};
-use crate::assets::in_order;
-use crate::assets::{GREY, opacity_channel};
-use rayshoal_scene::description::check::{self, At, require};
+use crate::assets::{GREY, in_order, opacity_channel};
 
 /// A scene's materials, by name.
 pub type Materials<'a> = HashMap<&'a str, Arc<Material>>;
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+enum WrittenTexture {
+    Checker { colors: [Rgb; 2], scale: Option<f32> },
+    Texture { file: String, factor: Option<Rgb>, scale: Option<[f32; 2]>, offset: Option<[f32; 2]> },
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Fresnel")]
+enum WrittenFresnel {
+    Schlick,
+    Exact,
+}
+
 impl<'a> Reader<'a> {
-    pub(super) fn materials_by_name<'n>(
+    pub(super) fn materials<'n>(
         &self,
-        materials: &'n Named<syntax::Material<'a>>,
+        materials: &'n Named<WrittenMaterial<'a>>,
     ) -> Result<Materials<'n>, Mistake<'a>> {
         let entries = materials.0.par_iter().map(|(name, written)| {
-            let (name, surface) = (name.as_str(), written.surface());
-            let material = Material {
-                substance: self.substance(written)?,
-                opacity: self.opacity(surface.opacity)?,
-                relief: self.relief(&surface)?,
-            };
-            check_maps(&surface).and(check::material(&material)).at(name).at("materials")?;
-            Ok::<_, Mistake>((name, Arc::new(material)))
+            let mut material = Material::from(self.substance(written)?);
+            material.opacity = self.opacity(written)?.unwrap_or(material.opacity);
+            material.relief = self.relief(written)?;
+            check_maps(written)
+                .and(check::material(&material))
+                .at(name.as_str())
+                .at("materials")?;
+            Ok::<_, Mistake>((name.as_str(), Arc::new(material)))
         });
         Ok(in_order(entries)?.into_iter().collect())
     }
 
-    fn substance(&self, written: &syntax::Material<'a>) -> Result<Substance, Mistake<'a>> {
-        use syntax::Material as Written;
-        let color = |raw| Ok::<_, Mistake>(self.paint(raw, Channel::Color)?.unwrap_or(GREY.into()));
-        let optional = |raw: Option<Raw<'a>>, channel, default: Texture| {
-            let paint = raw.map(|raw| self.paint(raw, channel)).transpose()?;
-            Ok::<_, Mistake>(paint.flatten().unwrap_or(default))
-        };
-        Ok(match *written {
-            Written::Diffuse { albedo, .. } => Substance::Diffuse { albedo: color(albedo)? },
-            Written::Emissive { radiance, one_sided, .. } => Substance::Emissive {
-                radiance: color(radiance)?,
-                one_sided: one_sided.unwrap_or(false),
-            },
-            Written::Mirror { albedo, .. } => Substance::Mirror { albedo: color(albedo)? },
-            Written::Metal { f0, .. } => Substance::Metal { f0: color(f0)? },
-            Written::RoughMetal { f0, exponent, .. } => {
-                Substance::RoughMetal { f0: color(f0)?, exponent }
-            }
-            Written::Glass { ior, fresnel, tint, roughness, .. } => Substance::Glass {
-                ior,
-                fresnel: match fresnel {
-                    Some(syntax::Fresnel::Schlick) | None => Fresnel::Schlick,
-                    Some(syntax::Fresnel::Exact) => Fresnel::Exact,
-                },
-                tint: optional(tint, Channel::Color, 1.0.into())?,
-                roughness: optional(roughness, Channel::Data, 0.0.into())?,
-            },
-            Written::Phong {
-                diffuse,
-                specular,
-                shininess,
-                reflection,
-                ambient,
-                transmission,
-                ior,
-                ..
-            } => {
-                let default = Phong::default();
-                let specular = optional(specular, Channel::Color, default.specular)?;
-                Substance::Phong(Phong {
-                    diffuse: color(diffuse)?,
-                    reflection: optional(reflection, Channel::Color, specular.clone())?,
-                    specular,
-                    shininess: shininess.unwrap_or(default.shininess),
-                    ambient: ambient.map(|rgb| rgb.0),
-                    transmission: transmission.map_or(default.transmission, |rgb| rgb.0),
-                    ior: ior.unwrap_or(default.ior),
-                })
-            }
-            Written::Principled {
-                color: base,
-                metallic,
-                roughness,
-                specular,
-                emission,
-                one_sided,
-                ..
-            } => {
-                let default = Principled::default();
-                Substance::Principled(Principled {
-                    color: color(base)?,
-                    metallic: optional(metallic, Channel::Data, default.metallic)?,
-                    roughness: optional(roughness, Channel::Data, default.roughness)?,
-                    specular: specular.unwrap_or(default.specular),
-                    emission: optional(emission, Channel::Color, default.emission)?,
-                    one_sided: one_sided.unwrap_or(default.one_sided),
-                })
-            }
-        })
-    }
-
-    fn opacity(&self, raw: Option<Raw<'a>>) -> Result<Texture, Mistake<'a>> {
-        let mut paint = raw.map(|raw| self.paint(raw, Channel::Data)).transpose()?.flatten();
-        if let Some(Texture::Image(texture)) = &mut paint {
-            texture.channel = opacity_channel(&texture.bitmap);
+    fn substance(&self, written: &WrittenMaterial<'a>) -> Result<Substance, Mistake<'a>> {
+        let mut substance = written.substance.clone();
+        // The one default that depends on another field.
+        if let (Substance::Phong(phong), Some(text)) = (&mut substance, written.field("specular")) {
+            phong.reflection = self.texture(text, Channel::Color)?.unwrap_or_default();
         }
-        Ok(paint.unwrap_or(1.0.into()))
+        for Parameter { name, is_required, value } in substance.parameters() {
+            let Some(text) = written.field(name) else { continue };
+            let set_texture = |field: &mut Texture, channel| {
+                let stand_in = if is_required { GREY.into() } else { field.clone() };
+                self.texture(text, channel).map(|texture| *field = texture.unwrap_or(stand_in))
+            };
+            match value {
+                Value::Color(field, _) => set_texture(field, Channel::Color)?,
+                Value::Fraction(field) => set_texture(field, Channel::Data)?,
+                Value::ConstantColor(field, _) => *field = parse::<Rgb>(text)?.0,
+                Value::OptionalColor(field, _) => *field = Some(parse::<Rgb>(text)?.0),
+                Value::Number(field, _) => *field = parse(text)?,
+                Value::Switch(field) => *field = parse(text)?,
+                Value::Fresnel(field) => {
+                    *field = match parse(text)? {
+                        WrittenFresnel::Schlick => Fresnel::Schlick,
+                        WrittenFresnel::Exact => Fresnel::Exact,
+                    }
+                }
+            }
+        }
+        Ok(substance)
     }
 
-    fn relief(&self, surface: &syntax::Surface<'a>) -> Result<Option<Relief>, Mistake<'a>> {
-        let Some(raw) = surface.normal_map.or(surface.bump_map) else { return Ok(None) };
-        let Some(Texture::Image(map)) = self.paint(raw, Channel::Data)? else { return Ok(None) };
-        let strength = surface.relief.unwrap_or(1.0);
-        Ok(Some(match surface.normal_map {
+    fn opacity(&self, written: &WrittenMaterial<'a>) -> Result<Option<Texture>, Mistake<'a>> {
+        let Some(text) = written.field("opacity") else { return Ok(None) };
+        let mut texture = self.texture(text, Channel::Data)?;
+        if let Some(Texture::Image(image)) = &mut texture {
+            image.channel = opacity_channel(&image.bitmap);
+        }
+        Ok(texture)
+    }
+
+    fn relief(&self, written: &WrittenMaterial<'a>) -> Result<Option<Relief>, Mistake<'a>> {
+        let strength = written.field("relief").map_or(Ok(1.0), parse)?;
+        let normal_map = written.field("normal_map");
+        let Some(text) = normal_map.or(written.field("bump_map")) else { return Ok(None) };
+        let Some(Texture::Image(map)) = self.texture(text, Channel::Data)? else { return Ok(None) };
+        Ok(Some(match normal_map {
             Some(_) => Relief::Normals { map, strength },
             None => Relief::Bumps { map, strength },
         }))
     }
 
     /// `None` is a picture that cannot be read, which has been warned of.
-    fn paint(&self, raw: Raw<'a>, channel: Channel) -> Result<Option<Texture>, Mistake<'a>> {
-        let text = raw.trim().get_ron();
-        let pattern = if is_string(text) {
-            Pattern::Texture { file: parse(text)?, factor: None, scale: None, offset: None }
+    fn texture(&self, text: &'a str, channel: Channel) -> Result<Option<Texture>, Mistake<'a>> {
+        let written = if is_string(text) {
+            WrittenTexture::Texture { file: parse(text)?, factor: None, scale: None, offset: None }
         } else if text.starts_with(char::is_alphabetic) {
             parse(text)?
         } else {
             return Ok(Some(Texture::Constant(parse::<Rgb>(text)?.0)));
         };
-        Ok(match pattern {
-            Pattern::Checker { colors, scale } => Some(Texture::Checker {
+        Ok(match written {
+            WrittenTexture::Checker { colors, scale } => Some(Texture::Checker {
                 colors: colors.map(|rgb| rgb.0),
                 scale: scale.unwrap_or(1.0),
             }),
-            Pattern::Texture { file, factor, scale, offset } => {
+            WrittenTexture::Texture { file, factor, scale, offset } => {
                 self.assets.texture(self.source.folder(), &file).map(|bitmap| {
-                    Texture::Image(ImageTexture {
-                        bitmap,
-                        channel,
-                        factor: factor.map_or(Color::WHITE, |rgb| rgb.0),
-                        scale: scale.unwrap_or([1.0; 2]),
-                        offset: offset.unwrap_or([0.0; 2]),
-                    })
+                    let mut image = ImageTexture::new(bitmap, channel);
+                    image.factor = factor.map_or(image.factor, |rgb| rgb.0);
+                    image.scale = scale.unwrap_or(image.scale);
+                    image.offset = offset.unwrap_or(image.offset);
+                    Texture::Image(image)
                 })
             }
         })
@@ -161,13 +132,13 @@ fn is_string(text: &str) -> bool {
     ["\"", "r\"", "r#"].iter().any(|quote| text.starts_with(quote))
 }
 
-/// The rules on relief that [`Material`] keeps by its type.
-fn check_maps(surface: &syntax::Surface) -> check::Checked {
-    for (field, map) in [("normal_map", surface.normal_map), ("bump_map", surface.bump_map)] {
-        let text = map.map(|raw| raw.trim().get_ron());
-        let picture = text.is_none_or(|text| is_string(text) || text.starts_with("Texture"));
+/// The rules on maps that [`Material`] keeps by its type.
+fn check_maps(written: &WrittenMaterial) -> check::Checked {
+    for field in ["normal_map", "bump_map"] {
+        let picture =
+            written.field(field).is_none_or(|text| is_string(text) || text.starts_with("Texture"));
         require(picture, "must be a file name or a `Texture`").at(field)?;
     }
-    let single = surface.normal_map.is_none() || surface.bump_map.is_none();
+    let single = written.field("normal_map").is_none() || written.field("bump_map").is_none();
     require(single, "cannot go with a `normal_map`").at("bump_map")
 }

@@ -1,5 +1,6 @@
 //! The objects of a scene file, and the models that they name.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,15 +10,75 @@ use rayshoal_materials::Material;
 use rayshoal_math::Transform;
 
 use super::materials::Materials;
-use super::values::Named;
-use super::{Mistake, Reader, syntax};
+use super::reader::{Mistake, Reader};
+use super::values::{Named, Vector};
 use crate::assets::in_order;
 use crate::assets::{identity, resolve};
 use crate::error::unknown;
 use crate::mesh::MeshFormat;
 use crate::needs::Needs;
-use rayshoal_scene::description::check::{self, At, Checked, require};
-use rayshoal_scene::description::{Flaw, Model, Object, Shape};
+use rayshoal_scene::check::{self, At, Checked, require};
+use rayshoal_scene::description::{Flaw, MeshInstance, Model, Object, Shape};
+use serde::Deserialize;
+use strum::EnumCount;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename = "Object")]
+pub struct WrittenObject<'a> {
+    shape: WrittenShape,
+    #[serde(borrow)]
+    material: Option<Name<'a>>,
+    #[serde(default)]
+    transform: Vec<WrittenTransform>,
+}
+
+/// Borrowed from the file, which saves a large scene an allocation for each object.
+#[derive(Deserialize)]
+#[serde(transparent)]
+struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
+
+#[derive(Deserialize, EnumCount)]
+#[serde(deny_unknown_fields, rename = "Shape")]
+enum WrittenShape {
+    Sphere {
+        center: Vector,
+        radius: f64,
+    },
+    Plane {
+        point: Vector,
+        normal: Vector,
+    },
+    Box {
+        min: Vector,
+        max: Vector,
+    },
+    Triangle {
+        a: Vector,
+        b: Vector,
+        c: Vector,
+    },
+    Parallelogram {
+        corner: Vector,
+        u: Vector,
+        v: Vector,
+    },
+    Mesh {
+        file: String,
+        smooth: Option<bool>,
+        #[serde(default)]
+        materials: Named<String>,
+    },
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename = "Transform")]
+enum WrittenTransform {
+    Translate(f64, f64, f64),
+    Scale(f64, f64, f64),
+    Rotate { axis: Vector, degrees: f64 },
+}
+
+const _: () = assert!(WrittenShape::COUNT == Shape::COUNT, "each shape needs a way to be written");
 
 /// Models, by the names that the file gives them. Several names may share one.
 type Models<'a> = HashMap<&'a str, Arc<Model>>;
@@ -25,13 +86,13 @@ type Models<'a> = HashMap<&'a str, Arc<Model>>;
 impl<'a> Reader<'a> {
     pub(super) fn objects(
         &self,
-        written: &[syntax::Object],
-        materials_by_name: &Materials,
+        written: &[WrittenObject],
+        named: &Materials,
     ) -> Result<Vec<Object>, Mistake<'a>> {
-        let models = self.models(written, materials_by_name)?;
+        let models = self.models(written, named)?;
         let mut objects = Vec::with_capacity(written.len());
         for (index, written) in written.iter().enumerate() {
-            objects.push(object(written, materials_by_name, &models).at(index).at("objects")?);
+            objects.push(object(written, named, &models).at(index).at("objects")?);
         }
         Ok(objects)
     }
@@ -39,13 +100,13 @@ impl<'a> Reader<'a> {
     /// Reads each model once, with what all its users need between them.
     fn models<'o>(
         &self,
-        objects: &'o [syntax::Object],
-        materials_by_name: &Materials,
+        objects: &'o [WrittenObject],
+        named: &Materials,
     ) -> Result<Models<'o>, Mistake<'a>> {
         let mut wanted: Vec<(PathBuf, Needs)> = Vec::new();
         let (mut by_name, mut by_identity) = (HashMap::new(), HashMap::new());
         for (index, object) in objects.iter().enumerate() {
-            let syntax::Shape::Mesh { file, smooth, materials } = &object.shape else { continue };
+            let WrittenShape::Mesh { file, smooth, materials } = &object.shape else { continue };
             if !by_name.contains_key(file.as_str()) {
                 let path = self.model_path(file).at("file").at("shape").at(index).at("objects")?;
                 let slot = *by_identity.entry(identity(&path)).or_insert_with(|| {
@@ -59,8 +120,7 @@ impl<'a> Reader<'a> {
             let needs = &mut wanted[by_name[file.as_str()]].1;
             needs.normals |= smooth.unwrap_or(true);
             needs.materials |= object.material.is_none();
-            needs.uvs |=
-                names.any(|name| materials_by_name.get(name).is_some_and(|it| it.is_textured()));
+            needs.uvs |= names.any(|name| named.get(name).is_some_and(|it| it.is_textured()));
         }
         let models = wanted.par_iter().map(|(path, needs)| {
             // A name that says nothing of the format is taken to be an OBJ file's.
@@ -79,62 +139,58 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn object(
-    written: &syntax::Object,
-    materials_by_name: &Materials,
-    models: &Models,
-) -> Checked<Object> {
-    let material = written.material.as_ref().map(|name| look_up(&name.0, materials_by_name));
+fn object(written: &WrittenObject, named: &Materials, models: &Models) -> Checked<Object> {
+    let material = written.material.as_ref().map(|name| look_up(&name.0, named));
     let material = material.transpose().at("material")?;
     let mut transform = Transform::IDENTITY;
     for (index, written) in written.transform.iter().enumerate() {
         transform = transform.then(step(written).at(index).at("transform")?);
     }
     let shape = match written.shape {
-        syntax::Shape::Sphere { center, radius } => Shape::sphere(center, radius),
-        syntax::Shape::Plane { point, normal } => Shape::plane(point, normal),
-        syntax::Shape::Box { min, max } => Shape::Box { min: min.into(), max: max.into() },
-        syntax::Shape::Triangle { a, b, c } => Shape::triangle(a, b, c),
-        syntax::Shape::Parallelogram { corner, u, v } => Shape::parallelogram(corner, u, v),
-        syntax::Shape::Mesh { ref file, smooth, ref materials } => {
+        WrittenShape::Sphere { center, radius } => Shape::sphere(center, radius),
+        WrittenShape::Plane { point, normal } => Shape::plane(point, normal),
+        WrittenShape::Box { min, max } => Shape::Box { min: min.into(), max: max.into() },
+        WrittenShape::Triangle { a, b, c } => Shape::triangle(a, b, c),
+        WrittenShape::Parallelogram { corner, u, v } => Shape::parallelogram(corner, u, v),
+        WrittenShape::Mesh { ref file, smooth, ref materials } => {
             let alone = material.is_none() || materials.0.is_empty();
             require(alone, "replaces all materials, so it cannot go with `materials`")
                 .at("material")?;
-            let model = models[file.as_str()].clone();
-            let materials =
-                replacements(materials, &model, materials_by_name).at("materials").at("shape")?;
-            Shape::Mesh { model, smooth: smooth.unwrap_or(true), materials }
+            let mut mesh = MeshInstance::new(Arc::clone(&models[file.as_str()]));
+            mesh.materials =
+                replacements(materials, &mesh.model, named).at("materials").at("shape")?;
+            mesh.smooth = smooth.unwrap_or(mesh.smooth);
+            Shape::Mesh(mesh)
         }
     };
-    Ok(Object { shape, material, transform })
+    let mut object = Object::new(shape, material);
+    object.transform = transform;
+    Ok(object)
 }
 
-fn look_up(name: &str, materials_by_name: &Materials) -> Checked<Arc<Material>> {
-    let missing = || Flaw::new(unknown("material", name, materials_by_name.keys().copied()));
-    materials_by_name.get(name).cloned().ok_or_else(missing)
+fn look_up(name: &str, named: &Materials) -> Checked<Arc<Material>> {
+    let missing = || Flaw::new(unknown("material", name, named.keys().copied()));
+    named.get(name).cloned().ok_or_else(missing)
 }
 
 fn replacements(
     written: &Named<String>,
     model: &Model,
-    materials_by_name: &Materials,
+    named: &Materials,
 ) -> Checked<Vec<(usize, Arc<Material>)>> {
     let names = || model.materials.iter().map(|(name, _)| name.as_str());
     let replacement = |old: &str, new: &str| {
         let missing = || Flaw::new(unknown("MTL material", old, names()));
-        Ok((
-            names().position(|name| name == old).ok_or_else(missing)?,
-            look_up(new, materials_by_name)?,
-        ))
+        Ok((names().position(|name| name == old).ok_or_else(missing)?, look_up(new, named)?))
     };
     written.0.iter().map(|(old, new)| replacement(old, new).at(old.as_str())).collect()
 }
 
-fn step(written: &syntax::Transform) -> Checked<Transform> {
+fn step(written: &WrittenTransform) -> Checked<Transform> {
     let step = match *written {
-        syntax::Transform::Translate(x, y, z) => Transform::translate([x, y, z]),
-        syntax::Transform::Scale(x, y, z) => Transform::scale([x, y, z]),
-        syntax::Transform::Rotate { axis, degrees } => {
+        WrittenTransform::Translate(x, y, z) => Transform::translate([x, y, z]),
+        WrittenTransform::Scale(x, y, z) => Transform::scale([x, y, z]),
+        WrittenTransform::Rotate { axis, degrees } => {
             check::direction(axis.into()).at("axis")?;
             check::finite(degrees).at("degrees")?;
             Transform::rotate(axis, degrees)

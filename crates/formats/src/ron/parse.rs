@@ -4,7 +4,7 @@ use ron::error::{Error as Code, Position, SpannedError};
 use ron::extensions::Extensions;
 use serde::Deserialize;
 
-use super::Mistake;
+use super::reader::Mistake;
 use crate::error::Error;
 use crate::error::unknown;
 use crate::source::Source;

@@ -1,4 +1,7 @@
 //! The small values of a scene file that serde cannot derive.
+//!
+//! Where a value has forms that serde cannot tell apart (`0.5`, `"wood.jpg"`, `Checker(..)`), its
+//! text is kept as [`Raw`] and parsed once its first word is known.
 
 use std::collections::HashSet;
 use std::fmt;
@@ -7,6 +10,9 @@ use std::marker::PhantomData;
 use rayshoal_math::Color;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, SeqAccess, Unexpected, Visitor};
+
+pub type Raw<'a> = &'a ron::value::RawValue;
+pub type Vector = [f64; 3];
 
 /// Three numbers, or one for grey.
 #[derive(Clone, Copy)]

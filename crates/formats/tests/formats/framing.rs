@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use rayshoal_formats::{Options, Up, load_with, starter_scene};
 use rayshoal_math::DVec3;
-use rayshoal_scene::description::{Description, Light};
+use rayshoal_scene::description::{Description, Light, PointLight};
 
 use crate::{Folder, assert_near, assert_same, model_of};
 
@@ -84,7 +84,9 @@ fn a_closed_room_is_seen_from_within_and_lit_by_its_own_lamp_if_it_has_one() {
 #[test]
 fn the_lamp_of_an_unlit_room_hangs_in_its_middle() {
     let scene = Folder::new().load_text("a.obj", cube(5.0, 3.0, FACES.map(inward))).description;
-    let Light::Point { position, .. } = scene.lights[1] else { panic!("{:?}", scene.lights) };
+    let Light::Point(PointLight { position, .. }) = scene.lights[1] else {
+        panic!("{:?}", scene.lights)
+    };
     assert!((position - DVec3::broadcast(5.0)).mag() < 1e-3, "{position:?}");
 }
 

@@ -90,7 +90,7 @@ fn warnings(loaded: &Loaded) -> Vec<String> {
 
 fn model_of(object: &Object) -> Arc<Model> {
     match &object.shape {
-        Shape::Mesh { model, .. } => model.clone(),
+        Shape::Mesh(mesh) => mesh.model.clone(),
         shape => panic!("{shape:?} is no mesh"),
     }
 }
@@ -105,4 +105,11 @@ fn assert_near(actual: impl Into<DVec3>, expected: [f64; 3]) {
 #[track_caller]
 fn assert_same<T: std::fmt::Debug>(actual: &T, expected: &T) {
     assert_eq!(format!("{actual:?}"), format!("{expected:?}"));
+}
+
+/// A type that may grow has no literal outside its crate.
+fn default_but<T: Default>(change: impl FnOnce(&mut T)) -> T {
+    let mut value = T::default();
+    change(&mut value);
+    value
 }

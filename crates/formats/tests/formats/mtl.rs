@@ -1,11 +1,11 @@
 //! The materials of OBJ files.
 
 use rayshoal_materials::{
-    Channel, Fresnel, ImageTexture, Material, Principled, Relief, Substance, Texture,
+    Channel, Fresnel, Glass, ImageTexture, Material, Principled, Relief, Substance, Texture,
 };
 use rayshoal_math::Color;
 
-use crate::{Folder, TRIANGLE, assert_same, model_of};
+use crate::{Folder, TRIANGLE, assert_same, default_but, model_of};
 
 /// The first material of a one-face model with these lines, and the warnings.
 fn used(folder: &Folder, lines: &str) -> (Material, Vec<String>) {
@@ -25,20 +25,19 @@ fn diffuse(albedo: impl Into<Color>) -> Substance {
 }
 
 #[track_caller]
-fn texture(paint: Texture) -> ImageTexture {
-    let Texture::Image(texture) = paint else { panic!("{paint:?}") };
+fn texture(texture: Texture) -> ImageTexture {
+    let Texture::Image(texture) = texture else { panic!("{texture:?}") };
     texture
 }
 
 #[test]
 fn entries_map_to_substances() {
     let folder = Folder::new();
-    let base = Principled::default;
-    let glass = |ior, tint: [f32; 3]| Substance::Glass {
-        ior,
-        fresnel: Fresnel::Exact,
-        tint: tint.into(),
-        roughness: 0.0.into(),
+    let principled = |change: fn(&mut Principled)| Substance::Principled(default_but(change));
+    let glass = |ior, tint: [f32; 3]| {
+        Substance::Glass(default_but(|it: &mut Glass| {
+            (it.ior, it.fresnel, it.tint) = (ior, Fresnel::Exact, tint.into())
+        }))
     };
     for (entry, expected) in [
         ("Kd 0.5", diffuse(0.5)),
@@ -51,17 +50,11 @@ fn entries_map_to_substances() {
         ("Kd 0.01; Ks 0.95; illum 5", Substance::Mirror { albedo: 0.95.into() }),
         ("Ni 2.5; Tf 0.1 0.1 0.1; illum 7", glass(2.5, [1.0; 3])),
         ("Tf 0.25 0.5 0.5; illum 6", glass(1.5, [0.5, 1.0, 1.0])),
-        (
-            "Ks 0.25; Ns 250; illum 2",
-            Substance::Principled(Principled { specular: 0.25, ..base() }),
-        ),
+        ("Ks 0.25; Ns 250; illum 2", principled(|it| it.specular = 0.25)),
         (
             "Pm 1; Pr 0.2; Ns 10; Ke 2; illum 3",
-            Substance::Principled(Principled {
-                metallic: 1.0.into(),
-                roughness: 0.2.into(),
-                emission: 2.0.into(),
-                ..base()
+            principled(|it| {
+                (it.metallic, it.roughness, it.emission) = (1.0.into(), 0.2.into(), 2.0.into())
             }),
         ),
     ] {

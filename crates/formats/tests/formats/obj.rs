@@ -140,3 +140,16 @@ fn curved_surfaces_are_warned_of() {
     let loaded = Folder::new().load_text("a.obj", format!("{TRIANGLE}f 1 2 3\nsurf 0 1 0 1 1 2 3"));
     assert!(crate::warnings(&loaded)[0].contains("`surf` are ignored"));
 }
+
+#[test]
+fn a_model_loads_by_itself_with_all_that_it_has() {
+    let folder = Folder::new();
+    let (model, warnings) = rayshoal_formats::load_model(folder.path("model.obj")).unwrap();
+    assert_eq!(
+        (model.triangles.len(), model.normals.indices.len(), model.uvs.indices.len()),
+        (6, 6, 6)
+    );
+    assert!(warnings.is_empty() && model.materials.iter().any(|(name, _)| name == "wood"));
+    let error = rayshoal_formats::load_model(folder.path("scene.ron")).unwrap_err();
+    assert!(error.to_string().ends_with("the name must end in .obj"), "{error}");
+}

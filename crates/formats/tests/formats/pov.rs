@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayshoal_formats::{Options, load_with};
 use rayshoal_materials::{Phong, Substance};
 use rayshoal_math::Color;
-use rayshoal_scene::description::{Description, Integrator, Light, Shape};
+use rayshoal_scene::description::{Description, Integrator, Light, PointLight, Shape};
 
 use crate::{Folder, assert_near, assert_same};
 
@@ -28,8 +28,9 @@ fn the_sample_means_what_pov_ray_takes_it_to() {
     assert_eq!((scene.camera.aspect, scene.image.width, scene.image.height), (Some(1.5), 900, 600));
     assert!(matches!(scene.integrator, Integrator::Whitted(options) if options.depth == 4));
     let intensity = Color::new(1.0, 0.5, 0.25) * PI;
-    let light = Light::Point { position: [10.0; 3].into(), intensity, falloff: false };
-    assert_same(&scene.lights[0], &light);
+    let mut light = PointLight::new([10.0; 3], intensity);
+    light.falloff = false;
+    assert_eq!(scene.lights[0], Light::Point(light));
     assert_near(on_screen(&scene), [-3.0, 2.0, 0.0]);
     let Shape::Plane { point, .. } = scene.objects[1].shape else { panic!() };
     assert_near(point, [0.0, -4.0, 0.0]);
@@ -37,18 +38,18 @@ fn the_sample_means_what_pov_ray_takes_it_to() {
 
     let material = |index: usize| scene.objects[index].material.as_ref().unwrap();
     let pigment = Color::new(0.8, 0.4, 0.2);
-    let filtering = Phong {
-        diffuse: (pigment * 0.6 * 0.5).into(),
-        specular: 0.4.into(),
-        shininess: 100.0,
-        reflection: 0.25.into(),
-        ambient: Some(pigment * 0.6),
-        transmission: pigment * 0.25,
-        ior: 1.33,
-    };
+    let mut filtering = Phong::default();
+    filtering.diffuse = (pigment * 0.6 * 0.5).into();
+    filtering.specular = 0.4.into();
+    filtering.shininess = 100.0;
+    filtering.reflection = 0.25.into();
+    filtering.ambient = Some(pigment * 0.6);
+    filtering.transmission = pigment * 0.25;
+    filtering.ior = 1.33;
     assert_same(&material(0).substance, &Substance::Phong(filtering));
     let ambient = Some(Color::grey(0.1));
-    let plain = Phong { diffuse: 0.6.into(), shininess: 20.0, ambient, ..Phong::default() };
+    let mut plain = Phong::default();
+    (plain.diffuse, plain.shininess, plain.ambient) = (0.6.into(), 20.0, ambient);
     assert_same(&material(1).substance, &Substance::Phong(plain));
     assert!(Arc::ptr_eq(material(1), material(2)));
 

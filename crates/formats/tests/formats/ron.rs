@@ -24,7 +24,8 @@ fn the_sample_means_what_it_says() {
     assert_eq!((loaded.warnings.len(), loaded.files.len()), (0, 4));
     assert_eq!((scene.camera.fov, scene.camera.focus, scene.image.width), (40.0, Some(3.0), 64));
     let roulette = Roulette::MeanBounces(5.0);
-    let options = PathOptions { light_sampling: true, roulette, max_bounces: Some(9) };
+    let mut options = PathOptions::default();
+    (options.light_sampling, options.roulette, options.max_bounces) = (true, roulette, Some(9));
     assert_eq!(scene.integrator, Integrator::Path(options));
     assert_near(scene.objects[5].transform.point([1.0; 3]), [-0.5, 2.0, 1.0]);
 
@@ -47,7 +48,10 @@ fn the_sample_means_what_it_says() {
     let Sky::Map { bitmap, scale: 2.0, degrees: 90.0 } = &scene.sky else { panic!() };
     assert!(Arc::ptr_eq(bitmap, &color.bitmap) && Arc::ptr_eq(bitmap, &data.bitmap));
 
-    let Shape::Mesh { model, materials, smooth: true } = &scene.objects[4].shape else { panic!() };
+    let Shape::Mesh(MeshInstance { model, materials, smooth: true, .. }) = &scene.objects[4].shape
+    else {
+        panic!()
+    };
     assert_eq!(model.materials[materials[0].0].0, "glass");
     assert!(matches!(materials[0].1.substance, Substance::RoughMetal { exponent: 100.0, .. }));
 }
@@ -92,6 +96,11 @@ fn mistakes_in_settings_and_materials_are_pointed_at() {
         ("materials: { \"a\": Diffuse(albedo: Checker(colors: (0, §2))) }", "not 2"),
         ("materials: { \"a\": Diffuse(albedo: §Chequer(colors: (0, 1))) }", "`Checker`?"),
         ("materials: { \"a\": §Difuse(albedo: 1) }", "did you mean `Diffuse`?"),
+        ("materials: { \"a\": Glass(ior: 1.5, §rougness: 1) }", "did you mean `roughness`?"),
+        ("materials: { \"a\": Glass(ior: 1.5, §ior: 1) }", "duplicate field named `ior`"),
+        ("materials: { \"a\": Glass(tint: §1) }", "missing field named `ior`"),
+        ("materials: { \"a\": Glass(ior: §\"x\") }", "expected a number"),
+        ("materials: { \"a\": Glass(ior: 1.5, fresnel: §Exakt) }", "did you mean `Exact`?"),
         ("materials: { \"a\": Emissive(radiance: §1e39) }", "to 1e15"),
         ("materials: { \"a\": Metal(f0: 1, normal_map: §0.5) }", "file name"),
         ("materials: { \"a\": Metal(f0: 1), \"§a\": Metal(f0: 1) }", "`a` is defined twice"),
@@ -190,7 +199,7 @@ fn a_missing_texture_is_warned_of_once() {
 fn models_built_in_code_are_checked() {
     let flaw = |x: f32, last: u32| {
         let positions = vec![[0.0; 3], [x, 0.0, 0.0], [0.0, 1.0, 0.0]];
-        let model = Model { positions, triangles: vec![[0, 1, last]], ..Model::default() };
+        let model = Model::new(positions, vec![[0, 1, last]]);
         let object = Shape::mesh(model).made_of(Substance::Mirror { albedo: 1.0.into() });
         Description::default().with(object).check().map_err(|flaw| flaw.to_string())
     };
@@ -206,4 +215,19 @@ fn an_error_gives_its_place_as_numbers() {
     let error = Folder::new().try_text("a.fbx", "").unwrap_err();
     assert!(matches!(error, Error::UnknownFormat { .. }));
     assert!(error.to_string().ends_with("a.fbx: the name must end in .ron, .pov or .obj"));
+}
+
+#[test]
+fn optional_fields_of_a_material_may_be_written_as_options() {
+    let read = |material: &str| {
+        let objects = r#"objects: [(shape: Sphere(center: (0, 0, 0), radius: 1), material: "a")]"#;
+        let text = format!(r#"Scene(materials: {{ "a": {material} }}, {objects})"#);
+        Folder::new().load_text("a.ron", text).description.objects
+    };
+    let spelt_out =
+        "Phong(diffuse: 1, specular: Some(0.5), shininess: Some(9), ior: None, relief: None)";
+    assert_same(
+        &read(spelt_out),
+        &read("Phong(diffuse: 1, specular: 0.5, reflection: 0.5, shininess: 9)"),
+    );
 }

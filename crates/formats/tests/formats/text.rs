@@ -9,7 +9,16 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
 #[test]
 fn files_read_alike_however_they_were_saved() {
     let folder = Folder::new();
-    let scenes = || ["scene.ron", "model.obj", "scene.pov"].map(|name| folder.load(name));
+    let scenes = || {
+        ["scene.ron", "model.obj", "scene.pov"].map(|name| {
+            let loaded = folder.load(name);
+            (
+                loaded.description,
+                loaded.warnings,
+                Vec::from_iter(loaded.files.into_iter().map(|it| it.path)),
+            )
+        })
+    };
     let clean = scenes();
     for (name, text) in SAMPLES {
         let (comment, rest) = text.split_once('\n').unwrap();
@@ -48,7 +57,7 @@ fn what_is_not_a_readable_scene_is_refused_by_name() {
     let mut cases = vec![
         ("folder.ron", "it is a folder"),
         ("missing.obj", "cannot read"),
-        ("model.mtl", ".ron, .obj or .pov"),
+        ("model.mtl", ".ron, .pov or .obj"),
     ];
     #[cfg(unix)]
     {

@@ -3,7 +3,7 @@
 #[cfg(test)]
 mod tests;
 
-use rayshoal_materials::bsdf::{Bsdf, RoughMetal, Sample};
+use rayshoal_materials::bxdf::{Bxdf, RoughMetalBxdf, Sample};
 use rayshoal_math::lanes::{Baseline, Float, Rgb, Vector};
 
 use crate::typeset::{self, Block};
@@ -29,22 +29,20 @@ pub fn albedo_table() -> Block {
 /// With `F = 1`, the unrepaired weight is 1 for a ray above the surface and 0 for any other.
 fn albedos(exponent: f32, degrees: f32) -> [f64; 2] {
     let (sin, cos) = degrees.to_radians().sin_cos();
-    let metal = metal(1.0, exponent);
-    let wo = Vector::new(sin, 0.0, cos);
+    let metal = metal(1.0, exponent, Vector::new(sin, 0.0, cos));
     [
-        mean_over_samples(&metal, wo, |sample| f64::from(sample.wi.z[0] > 0.0)),
-        mean_over_samples(&metal, wo, |sample| sample.weight.r[0].into()),
+        mean_over_samples(&metal, |sample| f64::from(sample.wi.z[0] > 0.0)),
+        mean_over_samples(&metal, |sample| sample.weight.r[0].into()),
     ]
 }
 
-fn metal(f0: f32, exponent: f32) -> RoughMetal<Baseline> {
-    RoughMetal { f0: Rgb::splat(f0), exponent: exponent.into() }
+fn metal(f0: f32, exponent: f32, wo: Vector<Baseline>) -> RoughMetalBxdf<Baseline> {
+    RoughMetalBxdf { wo, f0: Rgb::splat(f0), exponent: exponent.into() }
 }
 
 /// Over a lattice that covers the sampler's unit square evenly.
 fn mean_over_samples(
-    metal: &RoughMetal<Baseline>,
-    wo: Vector<Baseline>,
+    metal: &RoughMetalBxdf<Baseline>,
     value: impl Fn(Sample<Baseline>) -> f64,
 ) -> f64 {
     // Two Fibonacci numbers in a row.
@@ -52,6 +50,6 @@ fn mean_over_samples(
     const COUNT: u64 = 46368;
     let point =
         |index: u64| [index, index * STRIDE % COUNT].map(|k| (k as f32 + 0.5) / COUNT as f32);
-    let sample = |index| metal.sample(wo, Float::zero(), point(index).map(Float::from));
+    let sample = |index| metal.sample(Float::zero(), point(index).map(Float::from));
     (0..COUNT).map(sample).map(value).sum::<f64>() / COUNT as f64
 }

@@ -28,7 +28,7 @@ fn repair(wi: DVec3, wo: DVec3) -> f64 {
 
 /// The BRDF that the renderer uses. Its `eval` includes the cosine.
 fn shipped(f0: f32, exponent: f32, wi: DVec3, wo: DVec3) -> f64 {
-    f64::from(metal(f0, exponent).eval(lanes(wo), lanes(wi)).value.r[0]) / wi.z
+    f64::from(metal(f0, exponent, lanes(wo)).eval(lanes(wi)).value.r[0]) / wi.z
 }
 
 fn lanes(direction: DVec3) -> Vector<Baseline> {
@@ -75,7 +75,7 @@ fn weighting_by_fresnel_alone_estimates_equation_2() {
     // Lopsided, so that a function of the right size but the wrong shape would fail.
     let light = |wi: DVec3| 1.2 + wi.x + 3.0 * wi.z * wi.y.abs();
     for (exponent, wo) in cases() {
-        let estimate = mean_over_samples(&metal(F0, exponent), lanes(wo), |sample| {
+        let estimate = mean_over_samples(&metal(F0, exponent, lanes(wo)), |sample| {
             let wi = widen(sample.wi.lane(0));
             if wi.z > 0.0 { fresnel(F0, wi, wo) * light(wi) } else { 0.0 }
         });
@@ -114,7 +114,7 @@ fn the_shipped_brdf_is_equation_5_and_the_lesser_of_both_unrepaired_values() {
 #[test]
 fn the_shipped_sampler_weights_by_fresnel_times_the_repair() {
     for (exponent, wo) in cases() {
-        let error = mean_over_samples(&metal(F0, exponent), lanes(wo), |sample| {
+        let error = mean_over_samples(&metal(F0, exponent, lanes(wo)), |sample| {
             let wi = widen(sample.wi.lane(0));
             let expected = if wi.z > 0.0 { fresnel(F0, wi, wo) * repair(wi, wo) } else { 0.0 };
             (f64::from(sample.weight.r[0]) - expected).abs()

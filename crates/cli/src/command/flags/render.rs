@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 use rayshoal::film::Part;
-use rayshoal::math::lanes::SimdLevel;
+use rayshoal::math::SimdLevel;
 use rayshoal::scene::description::MAX_SAMPLES;
 
 use super::{SceneFlags, values};
@@ -24,7 +24,7 @@ pub struct RenderFlags {
     /// Show the picture in a window, and start again when the scene is saved
     #[arg(long)]
     pub preview: bool,
-    /// Add albedo, normal and depth layers to the EXR
+    /// Add albedo, normal and depth AOVs to the EXR
     #[arg(long)]
     pub layers: bool,
     /// Denoise the PNG with Intel Open Image Denoise. An EXR stays raw, and gains a layer
@@ -65,6 +65,12 @@ pub struct RenderFlags {
     pub checkpoint: CheckpointFlags,
     #[command(flatten)]
     pub scene: SceneFlags,
+}
+
+impl RenderFlags {
+    pub fn simd_level(&self) -> SimdLevel {
+        self.simd.unwrap_or_else(SimdLevel::best)
+    }
 }
 
 #[derive(Debug, Args)]

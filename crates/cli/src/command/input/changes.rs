@@ -2,7 +2,6 @@
 
 use anyhow::{Result, ensure};
 use rayshoal::film::ViewTransform;
-use rayshoal::math::{DVec3, Transform};
 use rayshoal::scene::description::{Camera, Description, ImageSettings, Integrator, Roulette};
 
 use crate::flags::{CameraFlags, IntegratorFlags, IntegratorName, SceneFlags, ViewTransformFlags};
@@ -43,27 +42,13 @@ impl CameraFlags {
         replace(&mut camera.fov, self.fov);
         replace(&mut camera.aperture, self.aperture);
         camera.focus = self.focus.or(camera.focus);
-        if let Some(degrees) = self.orbit {
-            orbit(camera, degrees);
+        if let Some([right, above]) = self.orbit {
+            *camera = camera.orbited(right, above);
         }
         if let Some(zoom) = self.zoom {
             camera.eye = camera.look_at + (camera.eye - camera.look_at) / zoom;
         }
     }
-}
-
-/// Swings the camera as one rigid body, so that it can pass over the top.
-fn orbit(camera: &mut Camera, [right, above]: [f64; 2]) {
-    let back = camera.eye - camera.look_at;
-    let pole = camera.up.unwrap_or(DVec3::unit_y());
-    let across = camera.right();
-    // A camera with no right is left as it is, for the scene's check to say why.
-    if !across.mag().is_finite() {
-        return;
-    }
-    let turn = Transform::rotate(across, -above).then(Transform::rotate(pole, right));
-    camera.eye = camera.look_at + turn.vector(back);
-    camera.up = Some(turn.vector(back.normalized().cross(across)));
 }
 
 impl IntegratorFlags {

@@ -6,7 +6,7 @@ mod fingerprint;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-pub use fingerprint::{describe_camera, describe_integrator, fingerprint};
+pub use fingerprint::source;
 use rayshoal::formats::{self, Format, Loaded, MeshFormat, Options, Up};
 use rayshoal::scene::description::{Light, Sky};
 
@@ -31,7 +31,7 @@ impl SceneFlags {
         }
         // The sun over a bare model belongs to the studio's sky, which has just been replaced.
         if self.sky.is_some() && self.is_bare_model() {
-            loaded.description.lights.retain(|light| !matches!(light, Light::Sun { .. }));
+            loaded.description.lights.retain(|light| !matches!(light, Light::Sun(_)));
         }
         loaded.description.check().context("with these flags")?;
 
@@ -71,8 +71,4 @@ impl SceneFlags {
 /// The built-in scene is the one that `rayshoal new` writes.
 fn example() -> Result<String> {
     Ok(formats::starter_scene("".as_ref(), None, Up::Y)?)
-}
-
-pub fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

@@ -8,8 +8,7 @@ use anyhow::{Result, bail, ensure};
 use rayshoal::film::{Record, Render, check_output};
 
 use crate::flags::CheckpointFlags;
-use crate::input::has_extension;
-use crate::outputs::{Outputs, is_same_file};
+use crate::outputs::{Outputs, has_extension, is_same_file};
 
 const INTERVAL: Duration = Duration::from_secs(30);
 /// Unless the user sets the interval, it is at least this many times as long as a write.

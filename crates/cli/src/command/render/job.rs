@@ -1,81 +1,48 @@
 //! A scene that is ready to render, and the samples to take of it.
 
-use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
-use rayshoal::film::{Part, Record};
-use rayshoal::integrators::Renderer;
-use rayshoal::math::lanes::SimdLevel;
+use anyhow::{Context, Result};
+use rayshoal::film::Record;
 use rayshoal::scene::Scene;
 use rayshoal::scene::description::MAX_SAMPLES;
+use rayshoal::{Session, SessionOptions};
 
 use crate::flags::RenderFlags;
-use crate::input::fingerprint;
-use crate::messages::count;
+use crate::input;
 
 pub struct Job {
-    pub scene: Scene,
+    pub session: Session,
     /// Every file that went into the scene.
     pub files: Vec<PathBuf>,
-    pub record: Record,
-    /// This part's share of each pixel's samples.
-    pub samples: Range<u32>,
-    pub seed: u64,
-    pub level: SimdLevel,
     /// When reading began.
     pub started: Instant,
 }
 
 impl Job {
-    pub(super) fn prepare(flags: &RenderFlags, resumed: Option<&Record>) -> Result<Self> {
+    pub fn prepare(flags: &RenderFlags, resumed: Option<&Record>) -> Result<Self> {
         let started = Instant::now();
-        let part = flags.part.unwrap_or(Part::WHOLE);
-        let mut input = flags.scene.load()?;
-        let asked = samples_asked(flags, resumed, input.description.image.samples);
-        let total = asked.unwrap_or(MAX_SAMPLES);
-        ensure!(
-            part.count() <= total,
-            "{} cannot be shared among {} parts",
-            count(total, "sample"),
-            part.count()
-        );
-        input.description.image.samples = total;
+        let mut loaded = flags.scene.load()?;
+        let image = &mut loaded.description.image;
+        let asked = samples_asked(flags, resumed, image.samples);
+        image.samples = asked.unwrap_or(image.samples);
 
-        let scene = Scene::new(&input.description)
+        let mut options = SessionOptions::default();
+        options.seed = flags.seed;
+        options.simd_level = flags.simd_level();
+        options.part = flags.part.unwrap_or(options.part);
+        options.unlimited = asked.is_none();
+        options.source = input::source(&flags.scene, &loaded);
+        let scene = Scene::try_from(loaded.description)
             .with_context(|| flags.scene.path().display().to_string())?;
-        let record = Record {
-            size: [scene.image.width, scene.image.height],
-            alpha: scene.image.transparent,
-            look: scene.image.look,
-            fingerprint: fingerprint(&flags.scene, &input, flags.seed),
-            part,
-            samples: asked,
-            finished: false,
-        };
-        Ok(Self {
-            scene,
-            files: input.files.into_iter().map(|file| file.path).collect(),
-            record,
-            samples: part.of(total),
-            seed: flags.seed,
-            level: flags.simd.unwrap_or_else(SimdLevel::best),
-            started,
-        })
+        let files = loaded.files.into_iter().map(|file| file.path).collect();
+        Ok(Self { session: Session::with_options(&scene, options)?, files, started })
     }
 
-    pub fn renderer(&self) -> Renderer<'_> {
-        Renderer::new(&self.scene).seed(self.seed).simd_level(self.level)
-    }
-
-    /// The samples that each pixel of the film is to hold.
-    pub fn goal(&self) -> u32 {
-        self.samples.end - self.samples.start
-    }
-
-    pub fn pixels(&self) -> u32 {
-        self.record.size[0] * self.record.size[1]
+    /// The width and height of the picture.
+    pub fn size(&self) -> [u32; 2] {
+        self.session.render().record.size
     }
 }
 

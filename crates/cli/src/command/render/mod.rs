@@ -1,28 +1,23 @@
 //! `rayshoal render`.
 //!
-//! The flags become a [`Plan`], the scene becomes a [`Job`], and a [`Session`] carries that out.
+//! The flags become a [`Plan`], the scene becomes a [`Job`], and a [`run::Run`] carries that out.
 
 mod checkpoint;
 mod job;
-mod layers;
 mod plan;
+mod preview;
 mod progress;
 mod resume;
-mod session;
+mod run;
 mod stop;
 mod summary;
 
-use std::mem::ManuallyDrop;
-
 use anyhow::{Context, Result, ensure};
-pub use job::Job;
-pub use plan::Plan;
-use rayshoal::film::Render;
-pub use resume::load;
-pub use session::Session;
+use job::Job;
+use plan::Plan;
 
 use crate::flags::RenderFlags;
-use crate::{messages, preview};
+use crate::messages;
 
 pub fn run(flags: &RenderFlags) -> Result<()> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(flags.threads.map_or(0, usize::from));
@@ -37,24 +32,14 @@ pub fn run(flags: &RenderFlags) -> Result<()> {
     if flags.preview {
         preview::run(&plan)?;
     } else {
-        let (job, render) = load(&plan)?;
-        render_once(&plan, job, render)?;
+        run::to_the_end(&plan, resume::load(&plan)?)?;
     }
     plan.stop.pass_on_signal()
 }
 
-/// Renders to the end, and writes the files.
-pub fn render_once(plan: &Plan, job: Job, render: Render) -> Result<()> {
-    // The process ends after this, and the system frees memory faster than destructors do.
-    let job = ManuallyDrop::new(job);
-    let mut session = ManuallyDrop::new(Session::new(plan, &job, render));
-    while session.advance(None, || false) {}
-    session.finish()
-}
-
 fn print_path(flags: &RenderFlags, [x, y]: [u32; 2]) -> Result<()> {
     let job = Job::prepare(flags, None)?;
-    let [width, height] = job.record.size;
+    let [width, height] = job.size();
     ensure!(x < width && y < height, "--pixel {x},{y} is outside a picture of {width}x{height}");
-    messages::print(job.renderer().log([x, y], flags.path.unwrap_or(0)))
+    messages::print(job.session.renderer().log([x, y], flags.path.unwrap_or(0)))
 }

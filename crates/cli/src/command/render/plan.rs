@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use rayshoal::Denoiser;
 use rayshoal::film::Record;
 
 use super::checkpoint::CheckpointFile;
 use super::job::Job;
 use super::stop::Stop;
-use crate::denoise::Denoiser;
 use crate::flags::RenderFlags;
 use crate::messages;
 use crate::outputs::{Outputs, spare_inputs};

@@ -1,15 +1,15 @@
-//! One render from its first sample to its files, in passes between which it can save or stop.
+//! One render from its first sample to its files: when the flags say to save, and to stop.
 
-use std::ops::ControlFlow::{Break, Continue};
+use std::mem::ManuallyDrop;
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use rayshoal::film::Render;
-use rayshoal::integrators::Renderer;
 
+use super::job::Job;
+use super::plan::Plan;
 use super::progress::Progress;
 use super::summary::Summary;
-use super::{Job, Plan, layers};
 use crate::messages;
 
 /// Fewer samples a pass are slower, so the first pass of a small picture takes several.
@@ -17,39 +17,41 @@ const FIRST_PASS_PATHS: u32 = 1 << 20;
 /// How long a render that is asked to stop may spend on pixels that have no sample yet.
 const GRACE: Duration = Duration::from_millis(400);
 
-pub struct Session<'a> {
+/// Renders to the end, and writes the files.
+pub fn to_the_end(plan: &Plan, job: Job) -> Result<()> {
+    // The process ends after this, and the system frees memory faster than destructors do.
+    let mut run = ManuallyDrop::new(Run::new(plan, job));
+    while run.advance(None, || false) {}
+    run.finish()
+}
+
+pub struct Run<'a> {
     plan: &'a Plan<'a>,
-    job: &'a Job,
-    /// One for all passes, as it remembers what it has learnt of the scene.
-    renderer: Renderer<'a>,
-    pub render: Render,
+    pub job: Job,
     pub progress: Progress,
     summary: Summary,
     deadline: Option<Instant>,
     checkpoint_due: Option<Instant>,
 }
 
-impl<'a> Session<'a> {
-    /// Goes on from the samples that `render` holds.
-    pub fn new(plan: &'a Plan, job: &'a Job, mut render: Render) -> Self {
-        let flags = plan.flags;
-        // First, so that a render that is stopped has them too.
+impl<'a> Run<'a> {
+    pub fn new(plan: &'a Plan, mut job: Job) -> Self {
+        let (flags, [width, height]) = (plan.flags, job.size());
+        // First, so that a render that is stopped later has them too.
         if flags.layers || flags.denoise {
-            render.aovs = layers::paint(job, &plan.stop);
+            _ = job.session.render_aovs(|_| unless(plan.stop.is_asked()));
         }
         plan.stop.hold_signals();
-        let paths = u64::from(job.pixels()) * u64::from(job.goal());
-        let paths = paths.saturating_sub(render.film.total_samples());
+        let paths = u64::from(width * height) * u64::from(job.session.goal());
+        let paths = paths.saturating_sub(job.session.render().film.total_samples());
         let time = flags.time.map(|time| time.saturating_sub(job.started.elapsed()));
         Self {
             plan,
-            job,
-            renderer: job.renderer().first_sample(job.samples.start),
             progress: Progress::new(paths, time, flags.quiet),
-            summary: Summary::new(job.started.elapsed()),
+            summary: Summary { loading: job.started.elapsed(), rendering: Duration::ZERO },
             deadline: time.and_then(|time| Instant::now().checked_add(time)),
             checkpoint_due: plan.checkpoint.as_ref().and_then(|it| it.next_due(Duration::ZERO)),
-            render,
+            job,
         }
     }
 
@@ -64,22 +66,24 @@ impl<'a> Session<'a> {
         let must_end = || plan.stop.is_asked() || has_come(deadline);
         let pause_due = || has_come(checkpoint_due) || has_come(frame_due);
         let pass = self.next_pass();
-        // No paths are done while the renderer studies the scene. A pause would throw the study
-        // away, and pauses that come often would never let it end.
-        self.fill(pass, |paths| must_end() || is_stale() || (paths > 0 && pause_due()));
-        if must_end() || self.held() >= self.job.goal() {
+        // No paths are done while the guide is being learnt. A pause would throw the learning away,
+        // and pauses that come often would never let it end.
+        self.render_until(pass, |paths| must_end() || is_stale() || (paths > 0 && pause_due()));
+        let session = &self.job.session;
+        if must_end() || session.samples() >= session.goal() {
             // A pixel with no sample would be a hole in the picture.
             let ended = Instant::now();
-            self.fill(1, |_| plan.stop.is_asked() && ended.elapsed() > GRACE);
+            self.render_until(1, |_| plan.stop.is_asked() && ended.elapsed() > GRACE);
             return false;
         }
 
-        if self.held() == pass && plan.flags.save_every.is_some_and(|every| pass % every == 0) {
-            self.go_on_despite(plan.outputs.save(&self.render));
+        if session.samples() == pass && plan.flags.save_every.is_some_and(|every| pass % every == 0)
+        {
+            self.go_on_despite(plan.outputs.save(session.render()));
         }
         if let Some(file) = plan.checkpoint.as_ref().filter(|_| has_come(checkpoint_due)) {
             let began = Instant::now();
-            self.go_on_despite(self.render.save_checkpoint(&file.path).map_err(Into::into));
+            self.go_on_despite(session.save_checkpoint(&file.path).map_err(Into::into));
             self.checkpoint_due = file.next_due(began.elapsed());
         }
         true
@@ -87,50 +91,47 @@ impl<'a> Session<'a> {
 
     /// Writes the files and the statistics, once [`Self::advance`] has no more to do.
     pub fn finish(&mut self) -> Result<()> {
-        let Plan { outputs, checkpoint, denoiser, stop, flags } = self.plan;
+        let (Plan { outputs, checkpoint, denoiser, stop, flags }, session) =
+            (self.plan, &mut self.job.session);
         self.progress.clear();
-        let used_its_time = self.job.record.samples.is_none() && !stop.is_asked();
-        self.render.record.finished = self.held() >= self.job.goal() || used_its_time;
+        let has_used_its_time = session.render().record.samples.is_none() && !stop.is_asked();
+        if has_used_its_time {
+            session.mark_finished();
+        }
         match checkpoint {
-            Some(file) => file.save_with(outputs, &self.render, flags.time.is_some())?,
-            None => outputs.save(&self.render)?,
+            Some(file) => file.save_with(outputs, session.render(), flags.time.is_some())?,
+            None => outputs.save(session.render())?,
         }
         // Denoising is slow, so the raw picture is safe first and a signal need not wait for it.
         stop.release_signals();
-        if let (Some(denoiser), Some(layers)) = (denoiser, &self.render.aovs)
-            && !stop.is_asked()
-        {
-            self.render.denoised = Some(denoiser.denoise(self.render.film.image(), layers)?);
-            outputs.save(&self.render)?;
+        if let Some(denoiser) = denoiser.as_ref().filter(|_| !stop.is_asked()) {
+            session.denoise(denoiser)?;
+            outputs.save(session.render())?;
         }
-        self.summary.print(self.plan, self.job, &self.render)
+        self.summary.print(self.plan, &self.job)
     }
 
-    /// The samples that every pixel has.
-    fn held(&self) -> u32 {
-        *self.render.film.samples().start()
-    }
-
-    /// Each pass doubles the samples, so the picture is nearly even wherever it is stopped.
+    /// The session's own, but larger at first if nobody is waiting, and ending where it is to be saved.
     fn next_pass(&self) -> u32 {
-        let flags = self.plan.flags;
-        let held = self.held();
+        let (flags, session, [width, height]) =
+            (self.plan.flags, &self.job.session, self.job.size());
         let hurried = flags.preview || flags.time.is_some();
-        let first = if hurried { 1 } else { FIRST_PASS_PATHS / self.job.pixels() };
-        let doubled = held.saturating_add(1).max(first).min(self.job.goal()).next_power_of_two();
+        let first = if hurried { 1 } else { FIRST_PASS_PATHS / (width * height) };
+        let held = session.samples();
         let to_save =
             flags.save_every.map(|every| (held - held % every).saturating_add(every.get()));
-        doubled.min(to_save.unwrap_or(u32::MAX)).min(self.job.goal())
+        let pass = session.next_pass().max(first.next_power_of_two());
+        pass.min(to_save.unwrap_or(u32::MAX)).min(session.goal())
     }
 
     /// `halt` is asked after each piece of work, with the number of its paths.
-    fn fill(&mut self, samples: u32, halt: impl Fn(u64) -> bool + Sync) {
+    fn render_until(&mut self, samples: u32, halt: impl Fn(u64) -> bool + Sync) {
         let began = Instant::now();
-        let work = self.renderer.fill(&mut self.render.film, samples, |paths| {
+        self.job.session.render_until(samples, |paths| {
             self.progress.add(paths);
-            if halt(paths) { Break(()) } else { Continue(()) }
+            unless(halt(paths))
         });
-        self.summary.add(work, began.elapsed());
+        self.summary.rendering += began.elapsed();
     }
 
     /// A disk that is full now may have room by the end, and the samples are safe in memory.
@@ -139,6 +140,10 @@ impl<'a> Session<'a> {
             self.progress.aside(|| messages::warning(format!("{error:#}; the render goes on")));
         }
     }
+}
+
+fn unless(halts: bool) -> ControlFlow<()> {
+    if halts { Break(()) } else { Continue(()) }
 }
 
 fn has_come(moment: Option<Instant>) -> bool {

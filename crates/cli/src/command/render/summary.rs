@@ -3,32 +3,23 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use rayshoal::film::Render;
 use rayshoal::integrators::Statistics;
 use serde_json::json;
 
-use super::{Job, Plan};
+use super::job::Job;
+use super::plan::Plan;
 use crate::messages::{self, count, describe_film};
 
-/// The work of this run alone, without that of any run that it resumes.
+/// The times of this run alone, without those of any run that it resumes.
 pub struct Summary {
-    work: Statistics,
-    loading: Duration,
-    rendering: Duration,
+    pub loading: Duration,
+    pub rendering: Duration,
 }
 
 impl Summary {
-    pub fn new(loading: Duration) -> Self {
-        Self { work: Statistics::default(), loading, rendering: Duration::ZERO }
-    }
-
-    pub fn add(&mut self, work: Statistics, took: Duration) {
-        self.work += work;
-        self.rendering += took;
-    }
-
-    pub fn print(&self, plan: &Plan, job: &Job, render: &Render) -> Result<()> {
-        let Statistics { paths, rays, shadow_rays, invalid_samples } = self.work;
+    pub fn print(&self, plan: &Plan, job: &Job) -> Result<()> {
+        let (render, level) = (job.session.render(), plan.flags.simd_level());
+        let Statistics { paths, rays, shadow_rays, invalid_samples, .. } = job.session.statistics();
         let (least, most) = render.film.samples().into_inner();
         if invalid_samples > 0 {
             let invalid = count(invalid_samples, "sample");
@@ -50,7 +41,7 @@ impl Summary {
             describe_film(&render.film),
             rate / 1e6,
             count(threads, "thread"),
-            job.level,
+            level,
         ));
         if let Some(file) = plan.checkpoint.as_ref().filter(|_| !render.record.finished) {
             plan.note(format!("Stopped early. Add --resume to go on from {}", file.path.display()));
@@ -64,9 +55,9 @@ impl Summary {
             "samples": least,
             "most_samples": most,
             "finished": render.record.finished,
-            "seed": job.seed,
+            "seed": plan.flags.seed,
             "threads": threads,
-            "simd": job.level.name(),
+            "simd": level.name(),
             "paths": paths,
             "rays": rays,
             "shadow_rays": shadow_rays,

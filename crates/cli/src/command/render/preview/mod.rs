@@ -12,11 +12,13 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use frame::Frame;
 use minifb::{Key, KeyRepeat, ScaleMode, Window, WindowOptions};
-use rayshoal::film::Render;
 use watch::Watch;
 
+use super::job::Job;
+use super::plan::Plan;
+use super::resume;
+use super::run::{Run, to_the_end};
 use crate::messages;
-use crate::render::{self, Job, Plan, Session, render_once};
 
 /// How often the window looks for events, and for changes to files.
 const TICK: Duration = Duration::from_millis(50);
@@ -35,8 +37,8 @@ pub fn run(plan: &Plan) -> Result<()> {
     let shared = Shared::default();
     // Before it is read, so that no save is missed.
     lock(&shared.watch).follow(plan.flags.scene.file.as_slice());
-    let (job, render) = render::load(plan)?;
-    let blank = Frame::blank(job.record.size);
+    let job = resume::load(plan)?;
+    let blank = Frame::blank(job.size());
     let options = WindowOptions {
         resize: true,
         scale_mode: ScaleMode::AspectRatioStretch,
@@ -48,12 +50,12 @@ pub fn run(plan: &Plan) -> Result<()> {
             messages::warning(format!(
                 "there is no display for the preview ({error}); rendering on"
             ));
-            return render_once(plan, job, render);
+            return to_the_end(plan, job);
         }
     };
 
     thread::scope(|scope| {
-        let renders = scope.spawn(|| render_until_stopped(plan, job, render, &shared));
+        let renders = scope.spawn(|| render_until_stopped(plan, job, &shared));
         show(&mut window, blank, &shared, || renders.is_finished());
         drop(window);
         plan.stop.ask();
@@ -88,45 +90,34 @@ fn show(window: &mut Window, mut frame: Frame, shared: &Shared, is_over: impl Fn
 }
 
 /// Renders the scene, and again each time that it changes.
-fn render_until_stopped(
-    plan: &Plan,
-    mut job: Job,
-    mut render: Render,
-    shared: &Shared,
-) -> Result<()> {
+fn render_until_stopped(plan: &Plan, mut job: Job, shared: &Shared) -> Result<()> {
     loop {
         lock(&shared.watch).follow(&job.files);
-        let changed = render_until_changed(plan, &job, render, shared)?;
+        let changed = render_until_changed(plan, job, shared)?;
         let Some(next) = changed.or_else(|| wait_for_change(plan, shared)) else { return Ok(()) };
         job = next;
-        render = Render::new(job.record.clone())?;
     }
 }
 
 /// The changed scene, or `None` if this render ended first and has written its files.
-fn render_until_changed(
-    plan: &Plan,
-    job: &Job,
-    render: Render,
-    shared: &Shared,
-) -> Result<Option<Job>> {
-    let mut session = Session::new(plan, job, render);
+fn render_until_changed(plan: &Plan, job: Job, shared: &Shared) -> Result<Option<Job>> {
+    let mut run = Run::new(plan, job);
     let mut frame_due = Instant::now() + TICK;
-    while session.advance(Some(frame_due), || shared.changed.load(SeqCst)) {
+    while run.advance(Some(frame_due), || shared.changed.load(SeqCst)) {
         if Instant::now() >= frame_due {
             let began = Instant::now();
-            *lock(&shared.frame) = Some(Frame::of(&session.render));
-            frame_due = Instant::now() + frame_gap(job.started.elapsed(), began.elapsed());
+            *lock(&shared.frame) = Some(Frame::of(run.job.session.render()));
+            frame_due = Instant::now() + frame_gap(run.job.started.elapsed(), began.elapsed());
         }
         // After a mistake the last picture stays, and goes on converging.
         if shared.changed.swap(false, SeqCst)
-            && let Some(next) = session.progress.aside(|| read_again(plan))
+            && let Some(next) = run.progress.aside(|| read_again(plan))
         {
             return Ok(Some(next));
         }
     }
-    session.finish()?;
-    *lock(&shared.frame) = Some(Frame::of(&session.render));
+    run.finish()?;
+    *lock(&shared.frame) = Some(Frame::of(run.job.session.render()));
     Ok(None)
 }
 
