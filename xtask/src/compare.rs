@@ -1,4 +1,4 @@
-//! Sets up the race against Mitsuba 3 and Cycles, which the scripts in `compare/` then run.
+//! Sets up the race against Mitsuba 3 and Cycles, which the scripts in `compare/renderers/` run.
 
 use std::fs;
 use std::path::PathBuf;
@@ -12,7 +12,7 @@ use crate::process::{build_rayshoal, hand_over, output_of};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Adds the four scenes with meshes; compare/README.md lists what the folder must hold
+    /// Adds the four scenes with meshes; compare/renderers/README.md lists the files
     #[arg(long, value_name = "FOLDER")]
     models: Option<PathBuf>,
     /// Races these scenes alone
@@ -27,7 +27,8 @@ pub struct Options {
     /// Holds rayshoal to baseline, avx2 or avx512 [default: the widest there is]
     #[arg(long, value_name = "LEVEL")]
     simd: Option<SimdLevel>,
-    /// A Python that has compare/requirements.txt [default: one made in target/compare-venv]
+    /// A Python that has compare/renderers/requirements.txt
+    /// [default: one made in target/compare-venv]
     #[arg(long, value_name = "PATH")]
     python: Option<PathBuf>,
     /// The rayshoal command to race [default: a fresh release build]
@@ -44,7 +45,7 @@ pub fn run(options: Options) -> Result<()> {
     let binary = options.binary.map_or_else(build_rayshoal, Ok)?;
 
     let mut race = Command::new(python);
-    race.arg("-B").arg(in_workspace("compare/race.py")).arg(binary);
+    race.arg("-B").arg(in_workspace("compare/renderers/race.py")).arg(binary);
     race.arg(in_workspace("target/compare")).arg(options.seconds.to_string());
     race.args(options.only.iter().map(|scene| format!("--only={scene}")));
     race.args(options.peer.map(|peer| format!("--peer={peer}")));
@@ -59,7 +60,7 @@ pub fn run(options: Options) -> Result<()> {
 fn install_peers() -> Result<PathBuf> {
     let venv = in_workspace("target/compare-venv");
     let python = venv.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
-    let wanted = in_workspace("compare/requirements.txt");
+    let wanted = in_workspace("compare/renderers/requirements.txt");
     let installed = venv.join("installed");
     let pins = fs::read(&wanted)?;
     if !fs::read(&installed).is_ok_and(|old_pins| old_pins == pins) {

@@ -1,4 +1,4 @@
-//! Runs `compare-bvh/`, a package outside the workspace, as if it were a task.
+//! Runs `compare/bvh/`, a package outside the workspace, as if it were a task.
 
 use std::ffi::OsString;
 
@@ -15,5 +15,5 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    hand_over(cargo_release("run", "compare-bvh", "target/peers").arg("--").args(&options.args))
+    hand_over(cargo_release("run", "compare/bvh", "target/peers").arg("--").args(&options.args))
 }

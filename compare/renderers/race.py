@@ -13,7 +13,9 @@ try:
     from renderer import RaceError
     from table import table
 except ModuleNotFoundError as missing:
-    sys.exit(f"error: {sys.executable} lacks {missing.name}: see compare/requirements.txt")
+    sys.exit(
+        f"error: {sys.executable} lacks {missing.name}: see compare/renderers/requirements.txt"
+    )
 
 
 def race(scenes: list[Path], names: list[str], binary: str, budget: float) -> Results:

@@ -48,7 +48,7 @@ def load(name: str, scene: Path, binary: str) -> Renderer:
     except ImportError as cause:
         raise RaceError(
             f"it cannot start: {cause}\n"
-            "It needs the packages in compare/requirements.txt, "
-            "and the system libraries that compare/README.md lists."
+            "It needs the packages in compare/renderers/requirements.txt, "
+            "and the system libraries that compare/renderers/README.md lists."
         ) from cause
     return Rayshoal(scene, binary)

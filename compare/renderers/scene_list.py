@@ -7,7 +7,7 @@ import scene_file
 from renderer import RaceError
 
 HERE = Path(__file__).resolve().parent
-MESH_FREE = sorted((HERE.parent / "tests/light/mitsuba").glob("*.ron"))
+MESH_FREE = sorted((HERE.parents[1] / "tests/light/mitsuba").glob("*.ron"))
 WITH_MESHES = sorted((HERE / "scenes").glob("*.ron"))
 # The folder beside a scene in which it looks for its meshes.
 MODELS = "models"
@@ -27,12 +27,12 @@ def choose(only: list[str], models: Path | None, scratch: Path) -> list[Path]:
 def with_models(scene: Path, models: Path | None, scratch: Path) -> Path:
     """A copy of the scene, beside a link to the models."""
     if models is None:
-        raise RaceError(f"{scene.stem} needs --models: see compare/README.md")
+        raise RaceError(f"{scene.stem} needs --models: see compare/renderers/README.md")
     for obj in scene_file.load(scene)["objects"]:
         if file := obj["shape"].get("file"):
             mesh = models / Path(file).relative_to(MODELS)
             if not mesh.is_file():
-                raise RaceError(f"{scene.stem} needs {mesh}: see compare/README.md")
+                raise RaceError(f"{scene.stem} needs {mesh}: see compare/renderers/README.md")
     if not (scratch / MODELS).exists():
         (scratch / MODELS).symlink_to(models.resolve(), target_is_directory=True)
     return Path(shutil.copy(scene, scratch))

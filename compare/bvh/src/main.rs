@@ -6,7 +6,7 @@ mod embree;
 mod query;
 mod race;
 mod verdict;
-#[path = "../../crates/geometry/benches/workloads/mod.rs"]
+#[path = "../../../crates/geometry/benches/workloads/mod.rs"]
 mod workloads;
 
 use std::path::PathBuf;
