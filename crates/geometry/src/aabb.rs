@@ -72,14 +72,14 @@ impl Aabb {
 
     /// The largest coordinate, whatever its sign.
     #[inline]
-    pub(crate) fn reach(&self) -> f32 {
-        (0..3).fold(0.0, |reach: f32, i| reach.max(-self.min[i]).max(self.max[i]))
+    pub(crate) fn max_abs(&self) -> f32 {
+        (0..3).fold(0.0, |max: f32, i| max.max(-self.min[i]).max(self.max[i]))
     }
 
     /// How far rounding can move a point of this box in a box test or a triangle test.
     #[inline]
     pub(crate) fn rounding(&self) -> f32 {
-        self.reach() * (4.0 * f32::EPSILON) + 1e-30
+        self.max_abs() * (4.0 * f32::EPSILON) + 1e-30
     }
 
     /// Grown so that rounding cannot make a ray miss the box but hit what is in it.
@@ -89,11 +89,11 @@ impl Aabb {
         Self { min: self.min.map(|c| c - pad), max: self.max.map(|c| c + pad) }
     }
 
-    /// A box that holds all points within `reach` of `center`, rounded outwards.
-    pub(crate) fn centered(center: DVec3, reach: DVec3) -> Self {
+    /// A box that holds all points within `half_size` of `center`, rounded outwards.
+    pub(crate) fn centered(center: DVec3, half_size: DVec3) -> Self {
         Self {
-            min: from_fn(|i| ((center[i] - reach[i]) as f32).next_down()),
-            max: from_fn(|i| ((center[i] + reach[i]) as f32).next_up()),
+            min: from_fn(|i| ((center[i] - half_size[i]) as f32).next_down()),
+            max: from_fn(|i| ((center[i] + half_size[i]) as f32).next_up()),
         }
     }
 

@@ -1,11 +1,11 @@
 use rayshoal_math::lanes::{Kernel, Simd, SimdLevel};
 use rayshoal_math::widen;
 
-use crate::bvh::{Item, Leaves, Line, Probe, STOP, Slopes, Tree};
+use crate::bvh::{Bvh, CacheLine, InverseDirection, LeafFormat, PrimRef, STOP, TraversalRay};
 use crate::ray::Rays;
 use crate::{Aabb, Error, Preset, Ray, Statistics};
 
-/// A tree over your own boxes, for things that this crate cannot test itself.
+/// A BVH over your own boxes, for primitives that this crate cannot intersect itself.
 ///
 /// ```
 /// use rayshoal_geometry::{Aabb, BoxTree, Ray};
@@ -19,18 +19,18 @@ use crate::{Aabb, Error, Preset, Ray, Statistics};
 /// ```
 #[derive(Clone, Debug)]
 pub struct BoxTree {
-    pub(crate) tree: Tree,
+    pub(crate) bvh: Bvh,
     level: SimdLevel,
 }
 
-/// A leaf is one item, and its link holds the item's id.
-struct InLinks;
+/// A leaf is one box, whose id is held in the reference to the leaf.
+struct InNodeRefs;
 
-impl Leaves for InLinks {
+impl LeafFormat for InNodeRefs {
     const CAPACITY: usize = 1;
     const LINES: usize = 0;
 
-    fn write(&self, ids: &[u32], _: &mut [Line], _: usize) -> usize {
+    fn write(&self, ids: &[u32], _: &mut [CacheLine], _: usize) -> usize {
         ids[0] as usize
     }
 
@@ -56,17 +56,17 @@ impl BoxTree {
             return Err(Error::TooMany(boxes.len()));
         }
         let used = boxes.iter().enumerate().filter(|(_, bounds)| **bounds != Aabb::EMPTY);
-        let items = used.map(|(id, bounds)| {
-            match bounds.is_empty() || bounds.reach() > Self::MAX_COORDINATE {
+        let refs = used.map(|(id, bounds)| {
+            match bounds.is_empty() || bounds.max_abs() > Self::MAX_COORDINATE {
                 true => Err(Error::Box(id)),
-                false => Ok(Item::new(bounds, id as u32)),
+                false => Ok(PrimRef::new(bounds, id as u32)),
             }
         });
-        Ok(Self::from_items(items.collect::<Result<_, _>>()?))
+        Ok(Self::from_refs(refs.collect::<Result<_, _>>()?))
     }
 
-    pub(crate) fn from_items(items: Vec<Item>) -> Self {
-        Self { tree: Tree::build(items, &InLinks, Preset::QuickToBuild), level: SimdLevel::best() }
+    pub(crate) fn from_refs(refs: Vec<PrimRef>) -> Self {
+        Self { bvh: Bvh::build(refs, &InNodeRefs, Preset::QuickToBuild), level: SimdLevel::best() }
     }
 
     /// Holds ray queries to an instruction set, for tests and benchmarks.
@@ -74,69 +74,65 @@ impl BoxTree {
         self.level = level;
     }
 
-    /// The item that the ray hits first, and the distance.
+    /// The primitive that the ray hits first, and the distance.
     ///
-    /// `test(item, ray)` is called for items whose boxes the ray may meet, and gives the distance
-    /// to the item if it is hit. Its ray ends at the best hit so far; distances outside the ray's
-    /// range are ignored.
+    /// `test(id, ray)` is called for each primitive whose box the ray may hit, and gives the
+    /// distance to the primitive if it is hit. Its ray ends at the closest hit so far; distances
+    /// outside the ray's range are ignored.
     pub fn intersect(
         &self,
         ray: &Ray,
         mut test: impl FnMut(usize, &Ray) -> Option<f32>,
     ) -> Option<(usize, f32)> {
         let mut best = None;
-        self.along(
-            ray,
-            &mut |item, max_distance| match test(item, &Ray { max_distance, ..*ray }) {
-                Some(distance)
-                    if distance > ray.min_distance.max(0.0) && distance < max_distance =>
-                {
-                    best = Some((item, distance));
-                    distance
-                }
-                _ => max_distance,
-            },
-        );
+        self.traverse(ray, &mut |id, max_distance| match test(id, &Ray { max_distance, ..*ray }) {
+            Some(distance) if distance > ray.min_distance.max(0.0) && distance < max_distance => {
+                best = Some((id, distance));
+                distance
+            }
+            _ => max_distance,
+        });
         best
     }
 
-    /// Whether `blocks(item)` is true for any item whose box the ray may meet.
+    /// Whether `blocks(id)` is true for any primitive whose box the ray may hit.
     pub fn occluded(&self, ray: &Ray, mut blocks: impl FnMut(usize) -> bool) -> bool {
         let mut blocked = false;
-        self.along(ray, &mut |item, max_distance| {
-            blocked = blocks(item);
+        self.traverse(ray, &mut |id, max_distance| {
+            blocked = blocks(id);
             if blocked { STOP } else { max_distance }
         });
         blocked
     }
 
-    fn along(&self, ray: &Ray, visit: &mut dyn FnMut(usize, f32) -> f32) {
-        struct Along<'a>(&'a Tree, &'a Ray, &'a mut dyn FnMut(usize, f32) -> f32);
-        impl Kernel for Along<'_> {
+    fn traverse(&self, ray: &Ray, visit: &mut dyn FnMut(usize, f32) -> f32) {
+        struct Traverse<'a>(&'a Bvh, &'a Ray, &'a mut dyn FnMut(usize, f32) -> f32);
+        impl Kernel for Traverse<'_> {
             type Output = ();
             #[inline(always)]
             fn run<S: Simd>(self) {
-                let Self(tree, ray, visit) = self;
+                let Self(bvh, ray, visit) = self;
                 let ray = Rays::<S::Eight>::splat(ray);
                 if ray.max_distance[0] > 0.0 {
-                    let probe = Probe::ray(Slopes::of(&ray), ray.min_distance);
-                    tree.descend::<_, true>(&probe, ray.max_distance[0], u32::MAX, visit);
+                    let traversal_ray =
+                        TraversalRay::ray(InverseDirection::of(&ray), ray.min_distance);
+                    bvh.traverse::<_, true>(&traversal_ray, ray.max_distance[0], u32::MAX, visit);
                 }
             }
         }
-        self.level.run(Along(&self.tree, ray, visit));
+        self.level.run(Traverse(&self.bvh, ray, visit));
     }
 
-    /// Calls `visit` for each item whose box overlaps `region`, or misses it by a rounding error.
+    /// Calls `visit` for each box that overlaps `region`, or misses it by a rounding error.
     pub fn overlapping(&self, region: &Aabb, mut visit: impl FnMut(usize)) {
-        self.tree.search(&|bounds| f64::from(!bounds.overlaps(region)), 0.0, &mut |item, limit| {
-            visit(item);
+        self.bvh.search(&|bounds| f64::from(!bounds.overlaps(region)), 0.0, &mut |id, limit| {
+            visit(id);
             limit
         });
     }
 
-    /// The item nearest to `point` within `max_distance`, and how far it is. `distance(item)`
-    /// measures one item, which must lie within its box.
+    /// The primitive nearest to `point` within `max_distance`, and how far it is. `distance(id)`
+    /// measures one primitive, which must lie within its box.
     pub fn nearest(
         &self,
         point: [f32; 3],
@@ -145,10 +141,10 @@ impl BoxTree {
     ) -> Option<(usize, f32)> {
         let (point, mut best) = (widen(point), None);
         let measure = |bounds: &Aabb| bounds.distance_squared(point).sqrt();
-        self.tree.search(&measure, max_distance.into(), &mut |item, limit| {
-            let distance = distance(item);
+        self.bvh.search(&measure, max_distance.into(), &mut |id, limit| {
+            let distance = distance(id);
             if f64::from(distance) <= limit {
-                best = Some((item, distance));
+                best = Some((id, distance));
             }
             limit.min(distance.into())
         });
@@ -157,6 +153,6 @@ impl BoxTree {
 
     /// The shape and size of the tree.
     pub fn statistics(&self) -> Statistics {
-        self.tree.statistics()
+        self.bvh.statistics()
     }
 }

@@ -14,7 +14,7 @@ pub(crate) fn join<A: Send, B: Send>(
     (a(), b())
 }
 
-/// Maps pieces of `items` (each with its offset) and merges the results in order. The pieces do
+/// Maps chunks of `items` (each with its offset) and merges the results in order. The chunks do
 /// not depend on the number of threads, so neither does the result.
 pub(crate) fn map_reduce<T: Send, R: Send>(
     items: &mut [T],

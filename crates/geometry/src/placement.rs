@@ -126,7 +126,7 @@ impl<S: Simd> Placement<S> {
 
     /// Rays in the instance's own coordinates. Distances along them stay the same.
     #[inline(always)]
-    pub(crate) fn localize(&self, rays: &Rays<S>) -> Rays<S> {
+    pub(crate) fn rays_to_local(&self, rays: &Rays<S>) -> Rays<S> {
         Rays {
             origin: self.to_local(rays.origin),
             direction: self.linear * rays.direction,
@@ -143,12 +143,12 @@ impl<S: Simd> Placement<S> {
                 self.round_span(self.to_local(rays.origin), self.linear * rays.direction)
             }
             kind::BOX => {
-                let (enter, leave) = self.slabs(&self.localize(rays));
+                let (enter, leave) = self.slabs(&self.rays_to_local(rays));
                 let (enter, leave) = (enter.max_component(), leave.min_component());
                 Span::new(enter.le(leave), enter, leave)
             }
             _ => {
-                let Rays { origin, direction, .. } = self.localize(rays);
+                let Rays { origin, direction, .. } = self.rays_to_local(rays);
                 let distance = -origin.z / direction.z;
                 let mut inside = Mask::from(true);
                 if kind == kind::PARALLELOGRAM {

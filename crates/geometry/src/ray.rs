@@ -70,16 +70,16 @@ impl InstanceId {
     }
 }
 
-/// Where a ray met a surface.
+/// Where a ray hit a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
     /// Along the ray, in lengths of its direction.
     pub distance: f32,
     /// The point, in world space.
     pub position: [f32; 3],
-    /// The surface's own unit normal in world space, on its front, whichever side the ray met.
+    /// The surface's own unit normal in world space, on its front, whichever side the ray hit.
     pub normal: [f32; 3],
-    /// Whether the ray met the front: a solid's outside, or the side from which a triangle's
+    /// Whether the ray hit the front: a solid's outside, or the side from which a triangle's
     /// corners run anticlockwise.
     pub front: bool,
     /// What was hit.
@@ -90,7 +90,7 @@ pub struct Hit {
     /// The weights of the triangle's second and third corners, or of a parallelogram's `u` and
     /// `v`. For other shapes, zeros.
     pub barycentrics: [f32; 2],
-    pub(crate) clearance: f32,
+    pub(crate) ray_offset: f32,
 }
 
 impl Hit {
@@ -100,7 +100,7 @@ impl Hit {
         let direction = direction.into();
         let (position, normal) = (self.position.into(), self.normal.into());
         let origin =
-            step_off::<Baseline>(position, normal, self.clearance.into(), direction.into());
+            step_off::<Baseline>(position, normal, self.ray_offset.into(), direction.into());
         Ray::new(origin.lane(0), direction)
     }
 
@@ -126,9 +126,9 @@ pub struct Candidate {
     pub triangle: u32,
     /// Like `triangle`, zero for all but meshes.
     pub barycentrics: [f32; 2],
-    pub(crate) part: u32,
+    pub(crate) primitive: u32,
     /// The ray runs exactly through an edge or corner that counts as another triangle's.
-    pub(crate) is_neighbours: bool,
+    pub(crate) is_duplicate: bool,
 }
 
 /// Says which candidates count as hits. `None` accepts all, at no cost.
@@ -144,14 +144,14 @@ lanewise! {
         pub max_distance: Float<S>,
     }
 
-    /// The little that a search finds. [`World::surfaces`](crate::World::surfaces) has the rest.
+    /// The hit record that traversal keeps. [`World::surfaces`](crate::World::surfaces) has the rest.
     pub struct Hits<S> {
         /// The ray's `max_distance` where it missed.
         pub distance: Float<S>,
         /// [`InstanceId::index`], or `u32::MAX` for a miss.
         pub instance: UInt<S>,
-        /// A triangle's slot in its tree, or 1 where the ray leaves an analytic shape.
-        pub(crate) part: UInt<S>,
+        /// A triangle's slot in its BVH. For a shape, 0 where the ray enters and 1 where it leaves.
+        pub(crate) primitive: UInt<S>,
     }
 }
 
@@ -183,15 +183,15 @@ impl<S: Simd> Rays<S> {
     #[inline(always)]
     fn checked(self) -> Self {
         let length = self.direction.abs().sum();
-        let sound = length.gt(0.0)
+        let is_valid = length.gt(0.0)
             & (length + self.origin.abs().sum()).is_finite()
             & self.min_distance.lt(self.max_distance);
         Self {
             min_distance: self.min_distance.gt(0.0).or_zero(self.min_distance),
-            max_distance: sound.or_zero(self.max_distance),
+            max_distance: is_valid.or_zero(self.max_distance),
             // A NaN would spoil the bounds of a packet for its neighbours.
-            origin: sound.or_zero(self.origin),
-            direction: sound.select(self.direction, Vector::splat(1.0)),
+            origin: is_valid.or_zero(self.origin),
+            direction: is_valid.select(self.direction, Vector::splat(1.0)),
         }
     }
 
@@ -212,7 +212,7 @@ impl<S: Simd> AsRef<Self> for Rays<S> {
 impl<S: Simd> Hits<S> {
     #[inline(always)]
     pub(crate) fn none(rays: &Rays<S>) -> Self {
-        Self { distance: rays.max_distance, instance: NONE.into(), part: 0.into() }
+        Self { distance: rays.max_distance, instance: NONE.into(), primitive: 0.into() }
     }
 
     /// Where the ray hit something.
@@ -222,7 +222,8 @@ impl<S: Simd> Hits<S> {
     }
 
     #[inline(always)]
-    pub(crate) fn set_lane(&mut self, lane: usize, distance: f32, instance: u32, part: u32) {
-        (self.distance[lane], self.instance[lane], self.part[lane]) = (distance, instance, part);
+    pub(crate) fn set_lane(&mut self, lane: usize, distance: f32, instance: u32, primitive: u32) {
+        (self.distance[lane], self.instance[lane], self.primitive[lane]) =
+            (distance, instance, primitive);
     }
 }

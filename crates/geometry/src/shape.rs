@@ -30,7 +30,7 @@ impl Shape {
 
     pub(crate) fn check(&self) -> Result<(), Error> {
         let finite = |vectors: &[[f64; 3]]| vectors.as_flattened().iter().all(|c| c.is_finite());
-        let (sound, rule) = match *self {
+        let (is_valid, rule) = match *self {
             Self::Sphere { center, radius } => (
                 finite(&[center, [radius; 3]]) && radius > 0.0,
                 "a sphere needs finite numbers and a radius above 0",
@@ -47,7 +47,7 @@ impl Shape {
                 (finite(&[corner, u, v]), "a parallelogram needs finite numbers")
             }
         };
-        if sound { Ok(()) } else { Err(Error::Shape(rule)) }
+        if is_valid { Ok(()) } else { Err(Error::Shape(rule)) }
     }
 
     /// A box around the transformed shape: empty if it has no area, and `None` if it has no end.

@@ -32,9 +32,9 @@ impl RaySets {
             })
             .collect();
 
-        let first = landings(world, &camera);
+        let first = hits_of(world, &camera);
         let second =
-            landings(world, &first.iter().map(|hit| bounce(hit, &mut random)).collect::<Vec<_>>());
+            hits_of(world, &first.iter().map(|hit| bounce(hit, &mut random)).collect::<Vec<_>>());
         let points = [first, second].concat();
         assert!(!points.is_empty(), "the camera sees nothing of this mesh");
         let (bounce, shadow) = (0..side * side)
@@ -47,7 +47,7 @@ impl RaySets {
     }
 }
 
-fn landings(world: &World, rays: &[Ray]) -> Vec<Hit> {
+fn hits_of(world: &World, rays: &[Ray]) -> Vec<Hit> {
     let mut hits = vec![None; rays.len()];
     world.intersect_batch(rays, &mut hits);
     hits.into_iter().flatten().collect()

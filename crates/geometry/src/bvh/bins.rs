@@ -1,29 +1,29 @@
-//! The surface area heuristic, over bins: a side of a plane costs its area times its leaves.
+//! The binned surface area heuristic (SAH): a side of a plane costs its area times its leaves.
 
 use rayshoal_math::lanes::{Float, Simd, UInt};
 
-use super::collapse::Leaves;
-use super::item::Item;
+use super::collapse::LeafFormat;
+use super::prim_ref::PrimRef;
 use crate::Aabb;
 
 pub(super) const MAX_BINS: usize = 32;
 
 /// Equal bins along each axis.
-pub(super) struct Grid {
+pub(super) struct BinMapping {
     start: [f32; 8],
     scale: [f32; 8],
     pub count: usize,
 }
 
-impl Grid {
+impl BinMapping {
     #[inline(always)]
     pub fn new(over: &Aabb, count: usize) -> Self {
-        let mut grid = Self { start: [0.0; 8], scale: [0.0; 8], count };
+        let mut mapping = Self { start: [0.0; 8], scale: [0.0; 8], count };
         for (axis, size) in over.size().into_iter().enumerate() {
-            grid.start[axis] = over.min[axis];
-            grid.scale[axis] = if size > 1e-30 { count as f32 * 0.9999 / size } else { 0.0 };
+            mapping.start[axis] = over.min[axis];
+            mapping.scale[axis] = if size > 1e-30 { count as f32 * 0.9999 / size } else { 0.0 };
         }
-        grid
+        mapping
     }
 
     /// Rounds exactly as [`Self::bins`] does, so that a partition agrees with the counts.
@@ -45,16 +45,16 @@ impl Grid {
     }
 }
 
-/// For each bin and axis: the box around what is in it, and how many items start and end there.
+/// For each bin and axis: the box around what is in it, and how many references start and end there.
 pub(super) struct Bins {
-    pub boxes: [[Item; 3]; MAX_BINS],
+    pub boxes: [[PrimRef; 3]; MAX_BINS],
     pub starts: [[u32; 4]; MAX_BINS],
     pub ends: [[u32; 4]; MAX_BINS],
 }
 
 /// The plane before a bin.
 #[derive(Clone, Copy)]
-pub(super) struct Plane {
+pub(super) struct SplitPlane {
     pub axis: usize,
     pub bin: usize,
     pub cost: f32,
@@ -62,20 +62,20 @@ pub(super) struct Plane {
 
 impl Bins {
     pub const EMPTY: Self = Self {
-        boxes: [[Item::EMPTY; 3]; MAX_BINS],
+        boxes: [[PrimRef::EMPTY; 3]; MAX_BINS],
         starts: [[0; 4]; MAX_BINS],
         ends: [[0; 4]; MAX_BINS],
     };
 
-    /// Puts each item whole in the bin of its doubled centre.
+    /// Puts each reference whole in the bin of its doubled centre.
     #[inline(always)]
-    pub fn by_center<E: Simd>(items: &[Item], grid: &Grid) -> Self {
+    pub fn by_center<E: Simd>(refs: &[PrimRef], mapping: &BinMapping) -> Self {
         let mut bins = Self::EMPTY;
-        for item in items {
-            let places = grid.bins::<E>(item.center());
+        for prim_ref in refs {
+            let places = mapping.bins::<E>(prim_ref.center());
             for axis in 0..3 {
                 let bin = places[axis] as usize % MAX_BINS;
-                bins.boxes[bin][axis].grow(item.lanes::<E>());
+                bins.boxes[bin][axis].grow(prim_ref.lanes::<E>());
                 bins.starts[bin][axis] += 1;
             }
         }
@@ -86,7 +86,7 @@ impl Bins {
     pub fn merge(mut self, other: Self) -> Self {
         for (bin, axis) in (0..MAX_BINS).flat_map(|bin| (0..3).map(move |axis| (bin, axis))) {
             let both = self.boxes[bin][axis].bounds().union(&other.boxes[bin][axis].bounds());
-            self.boxes[bin][axis] = Item::new(&both, 0);
+            self.boxes[bin][axis] = PrimRef::new(&both, 0);
             self.starts[bin][axis] += other.starts[bin][axis];
             self.ends[bin][axis] += other.ends[bin][axis];
         }
@@ -95,13 +95,13 @@ impl Bins {
 
     /// Among the planes with something on each side.
     #[inline(always)]
-    pub fn cheapest_plane<E: Simd, L: Leaves>(&self, count: usize) -> Option<Plane> {
+    pub fn cheapest_plane<E: Simd, L: LeafFormat>(&self, count: usize) -> Option<SplitPlane> {
         let mut right_costs = [[0.0; 3]; MAX_BINS];
         let mut sweep = Sweep::<E>::new();
         for bin in (1..count).rev() {
             right_costs[bin] = sweep.add::<L>(&self.boxes[bin], &self.ends[bin]);
         }
-        let mut best = Plane { axis: 0, bin: 0, cost: f32::INFINITY };
+        let mut best = SplitPlane { axis: 0, bin: 0, cost: f32::INFINITY };
         let mut sweep = Sweep::<E>::new();
         for (bin, right) in right_costs.iter().enumerate().take(count).skip(1) {
             let left = sweep.add::<L>(&self.boxes[bin - 1], &self.starts[bin - 1]);
@@ -109,7 +109,7 @@ impl Bins {
                 // An empty side costs NaN, and is never chosen.
                 let cost = left[axis] + right[axis];
                 if cost < best.cost {
-                    best = Plane { axis, bin, cost };
+                    best = SplitPlane { axis, bin, cost };
                 }
             }
         }
@@ -118,12 +118,12 @@ impl Bins {
 
     /// The area of the part that the two sides of a plane have in common.
     #[inline(always)]
-    pub fn overlap<E: Simd>(&self, plane: &Plane, count: usize) -> f32 {
-        let mut sides = [Item::EMPTY; 2];
+    pub fn overlap<E: Simd>(&self, plane: &SplitPlane, count: usize) -> f32 {
+        let mut sides = [PrimRef::EMPTY; 2];
         for bin in 0..count {
             sides[usize::from(bin >= plane.bin)].grow(self.boxes[bin][plane.axis].lanes::<E>());
         }
-        let common = Item::from_lanes(sides[0].lanes::<E>().max(sides[1].lanes())).bounds();
+        let common = PrimRef::from_lanes(sides[0].lanes::<E>().max(sides[1].lanes())).bounds();
         if common.is_empty() { 0.0 } else { common.half_area() }
     }
 }
@@ -137,18 +137,18 @@ struct Sweep<E: Simd> {
 impl<E: Simd> Sweep<E> {
     #[inline(always)]
     fn new() -> Self {
-        Self { boxes: [Item::EMPTY.lanes(); 3], counts: [0; 3] }
+        Self { boxes: [PrimRef::EMPTY.lanes(); 3], counts: [0; 3] }
     }
 
     /// Takes in a bin, and gives the side's area times the leaves that it needs.
     #[inline(always)]
-    fn add<L: Leaves>(&mut self, boxes: &[Item; 3], counts: &[u32; 4]) -> [f32; 3] {
+    fn add<L: LeafFormat>(&mut self, boxes: &[PrimRef; 3], counts: &[u32; 4]) -> [f32; 3] {
         let mut costs = [0.0; 3];
         for (axis, cost) in costs.iter_mut().enumerate() {
             self.boxes[axis] = self.boxes[axis].min(boxes[axis].lanes());
             self.counts[axis] += counts[axis];
             let leaves = self.counts[axis].div_ceil(L::CAPACITY as u32);
-            *cost = Item::from_lanes(self.boxes[axis]).bounds().half_area() * leaves as f32;
+            *cost = PrimRef::from_lanes(self.boxes[axis]).bounds().half_area() * leaves as f32;
         }
         costs
     }

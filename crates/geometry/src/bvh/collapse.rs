@@ -3,30 +3,30 @@
 
 use rayshoal_math::largest_axis;
 
-use super::item::Item;
+use super::layout::{Bvh, CacheLine, Node, NodeRef, on_huge_pages};
+use super::prim_ref::PrimRef;
 use super::split::{self, Preset};
-use super::tree::{Line, Link, Node, Tree, on_huge_pages};
 use crate::{Aabb, parallel};
 
-/// How a tree stores its items.
-pub(crate) trait Leaves: Sync {
-    /// The most items in one leaf.
+/// How a BVH stores its primitives.
+pub(crate) trait LeafFormat: Sync {
+    /// The most primitives in one leaf.
     const CAPACITY: usize;
-    /// The room that one leaf takes.
+    /// The cache lines that one leaf takes.
     const LINES: usize;
 
-    /// Fills `lines`, which start at line `first`, and gives the number for the leaf's link.
-    fn write(&self, ids: &[u32], lines: &mut [Line], first: usize) -> usize;
+    /// Fills `lines`, which start at line `first`, and gives the number for the leaf's `NodeRef`.
+    fn write(&self, ids: &[u32], lines: &mut [CacheLine], first: usize) -> usize;
 
-    /// The corners of an item, if it is a triangle, which may be cut and put in several leaves.
+    /// The corners of a primitive, if it is a triangle: only those take spatial splits.
     fn triangle(&self, id: u32) -> Option<[[f32; 3]; 3]>;
 }
 
 /// A binary subtree, with its cheapest wide forms worked out.
-pub(super) struct Binary {
+pub(super) struct BinaryNode {
     bounds: Aabb,
-    children: Option<Box<[Binary; 2]>>,
-    /// A leaf's items.
+    children: Option<Box<[BinaryNode; 2]>>,
+    /// A leaf's primitives.
     ids: [u32; 8],
     count: u8,
     /// At `i`: the least area of wide nodes that this subtree needs, given `i + 1` slots in its
@@ -39,16 +39,16 @@ pub(super) struct Binary {
     depth: usize,
 }
 
-impl Binary {
+impl BinaryNode {
     #[inline]
-    pub fn leaf<L: Leaves>(bounds: Aabb, items: &[Item]) -> Self {
+    pub fn leaf<L: LeafFormat>(bounds: Aabb, refs: &[PrimRef]) -> Self {
         let (costs, left_slots, mut ids) = ([0.0; 8], [0; 8], [0; 8]);
-        ids.iter_mut().zip(items).for_each(|(id, item)| *id = item.id());
+        ids.iter_mut().zip(refs).for_each(|(id, prim_ref)| *id = prim_ref.id());
         Self {
             bounds,
             children: None,
             ids,
-            count: items.len() as u8,
+            count: refs.len() as u8,
             costs,
             left_slots,
             lines: L::LINES,
@@ -124,13 +124,13 @@ impl Binary {
     }
 }
 
-impl Tree {
+impl Bvh {
     /// Builds a tree over boxes that are finite and not empty.
-    pub fn build<L: Leaves>(mut items: Vec<Item>, leaves: &L, preset: Preset) -> Self {
-        let root = split::build(&mut items, leaves, preset);
-        drop(items);
+    pub fn build<L: LeafFormat>(mut refs: Vec<PrimRef>, leaves: &L, preset: Preset) -> Self {
+        let root = split::build(&mut refs, leaves, preset);
+        drop(refs);
         let (size, depth) = root.size_as_node();
-        assert!(depth <= Self::MAX_DEPTH && size < 1 << 29, "the limit on items bounds both");
+        assert!(depth <= Self::MAX_DEPTH && size < 1 << 29, "the limit on primitives bounds both");
         let mut lines = on_huge_pages(size, bytemuck::Zeroable::zeroed());
         write_node(&root, &mut lines, 0, leaves);
         Self { lines, depth, bounds: root.bounds }
@@ -139,7 +139,12 @@ impl Tree {
 
 /// Writes `subtree` as a node at the start of `lines`, which is line `first`, and its children
 /// after it.
-fn write_node<L: Leaves>(subtree: &Binary, lines: &mut [Line], first: usize, leaves: &L) {
+fn write_node<L: LeafFormat>(
+    subtree: &BinaryNode,
+    lines: &mut [CacheLine],
+    first: usize,
+    leaves: &L,
+) {
     let (mut children, mut count) = ([subtree; 8], 0);
     if !subtree.bounds.is_empty() {
         subtree.spread(8, &mut |child| (children[count], count) = (child, count + 1));
@@ -156,34 +161,34 @@ fn write_node<L: Leaves>(subtree: &Binary, lines: &mut [Line], first: usize, lea
             node.order[place] |= (slot as u32) << shift;
         }
     }
-    node.children = [Link::END; 8];
+    node.children = [NodeRef::END; 8];
     write_each(&children[..count], below, first + Node::LINES, &mut node.children, leaves);
 }
 
-fn write_each<L: Leaves>(
-    subtrees: &[&Binary],
-    lines: &mut [Line],
+fn write_each<L: LeafFormat>(
+    subtrees: &[&BinaryNode],
+    lines: &mut [CacheLine],
     first: usize,
-    links: &mut [Link],
+    node_refs: &mut [NodeRef],
     leaves: &L,
 ) {
     match subtrees {
         [] => {}
         [leaf] if leaf.children.is_none() => {
-            links[0] = Link::leaf(leaves.write(&leaf.ids[..leaf.count.into()], lines, first))
+            node_refs[0] = NodeRef::leaf(leaves.write(&leaf.ids[..leaf.count.into()], lines, first))
         }
         [node] => {
             write_node(node, lines, first, leaves);
-            links[0] = Link::node(first);
+            node_refs[0] = NodeRef::node(first);
         }
         _ => {
             let (left, right) = subtrees.split_at(subtrees.len() / 2);
             let size = left.iter().map(|subtree| subtree.lines).sum();
-            let (lines, links) = (lines.split_at_mut(size), links.split_at_mut(left.len()));
+            let (lines, node_refs) = (lines.split_at_mut(size), node_refs.split_at_mut(left.len()));
             parallel::join(
                 size,
-                || write_each(left, lines.0, first, links.0, leaves),
-                || write_each(right, lines.1, first + size, links.1, leaves),
+                || write_each(left, lines.0, first, node_refs.0, leaves),
+                || write_each(right, lines.1, first + size, node_refs.1, leaves),
             );
         }
     }

@@ -1,28 +1,28 @@
 //! A bounding volume hierarchy with eight children to a node, whatever its leaves hold.
 //!
 //! [`split`] builds a binary tree from [`bins`] and [`cut`]s, [`collapse`] widens it into the
-//! layout of [`tree`], and [`stream`] (many rays) and [`descend`] (one ray or one [`packet`]) walk
-//! it with the box test of [`probe`].
+//! layout of [`bvh`], and [`stream`] (many rays) and [`traverse`] (one ray or one [`packet`]) walk
+//! it with the box test of [`traversal_ray`].
 
 mod bins;
 mod collapse;
-mod cut;
-mod descend;
+mod compaction;
 mod inspect;
-mod item;
+mod layout;
 mod packet;
-mod packing;
-mod probe;
+mod prim_ref;
+mod spatial_split;
 mod split;
 mod stream;
-mod tree;
+mod traversal_ray;
+mod traverse;
 
-pub(crate) use collapse::Leaves;
-pub(crate) use descend::STOP;
+pub(crate) use collapse::LeafFormat;
 pub use inspect::Statistics;
-pub(crate) use item::Item;
-pub(crate) use packet::{NODE_BUDGET, PACKET_RAYS, Patience};
-pub(crate) use probe::{Probe, Slopes};
+pub(crate) use layout::{Boxes, Bvh, CacheLine, NodeRef, on_huge_pages};
+pub(crate) use packet::{Backoff, NODE_BUDGET, PACKET_RAYS};
+pub(crate) use prim_ref::PrimRef;
 pub use split::Preset;
 pub(crate) use stream::{STREAM_RAYS, Stream};
-pub(crate) use tree::{Boxes, Line, Link, Tree, on_huge_pages};
+pub(crate) use traversal_ray::{InverseDirection, TraversalRay};
+pub(crate) use traverse::STOP;

@@ -3,83 +3,84 @@
 use rayshoal_math::lanes::{Float, Kernel, Simd, SimdLevel};
 use rayshoal_math::largest_axis;
 
-use super::bins::{Bins, Grid, MAX_BINS, Plane};
-use super::collapse::{Binary, Leaves};
-use super::cut;
-use super::item::Item;
+use super::bins::{BinMapping, Bins, MAX_BINS, SplitPlane};
+use super::collapse::{BinaryNode, LeafFormat};
+use super::prim_ref::PrimRef;
+use super::spatial_split;
 use crate::{Aabb, parallel};
 
 /// What a build is tuned for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Preset {
-    /// For geometry that changes, or that few rays will meet.
+    /// For geometry that changes, or that few rays will hit.
     QuickToBuild,
-    /// For geometry that many rays will meet. It cuts long triangles, which takes up to five times
-    /// as long and a little more memory, and speeds rays up by a sixth in buildings.
+    /// For geometry that many rays will hit. It adds spatial splits (SBVH), which take up to five
+    /// times as long and a little more memory, and speed rays up by a sixth in buildings.
     #[default]
     QuickToTrace,
 }
 
 /// Past this depth, splits halve the count, which bounds the depth whatever the input.
-const HEURISTIC_DEPTH: usize = 40;
+const MAX_SAH_DEPTH: usize = 40;
 
-/// The heuristic overrates cuts, so one must cost less than this share of a plain split.
-const GAIN: f32 = 0.9;
+/// The SAH overrates spatial splits, so one must cost less than this share of an object split.
+const SPATIAL_GAIN: f32 = 0.9;
 
-/// Cutting may add this share to the triangles.
-const SPARE: f32 = 0.25;
+/// Spatial splits may add this share to the references.
+const SPLIT_BUDGET: f32 = 0.25;
 
-/// Cuts are tried where the two sides overlap by these shares of the node's area and of the root's.
-const OVERLAP: [f32; 2] = [0.15, 2e-5];
+/// Spatial splits are tried where the two sides of the object split overlap by these shares of
+/// the node's area and of the root's.
+const MIN_OVERLAP: [f32; 2] = [0.15, 2e-5];
 
-/// Builds the binary tree. The items are left in any order.
-pub(super) fn build<L: Leaves>(items: &mut [Item], leaves: &L, preset: Preset) -> Binary {
-    struct Build<'a, L>(&'a mut [Item], &'a L, Preset);
-    impl<L: Leaves> Kernel for Build<'_, L> {
-        type Output = Binary;
+/// Builds the binary tree. The references are left in any order.
+pub(super) fn build<L: LeafFormat>(refs: &mut [PrimRef], leaves: &L, preset: Preset) -> BinaryNode {
+    struct Build<'a, L>(&'a mut [PrimRef], &'a L, Preset);
+    impl<L: LeafFormat> Kernel for Build<'_, L> {
+        type Output = BinaryNode;
         #[inline(always)]
-        fn run<S: Simd>(self) -> Binary {
-            let Self(items, leaves, preset) = self;
-            let extent = Extent::of::<S::Eight>(items);
-            let spare = if preset == Preset::QuickToTrace {
-                (items.len() as f32 * SPARE) as usize
+        fn run<S: Simd>(self) -> BinaryNode {
+            let Self(refs, leaves, preset) = self;
+            let info = PrimInfo::of::<S::Eight>(refs);
+            let budget = if preset == Preset::QuickToTrace {
+                (refs.len() as f32 * SPLIT_BUDGET) as usize
             } else {
                 0
             };
-            let least_overlap = extent.bounds.bounds().half_area() * OVERLAP[1];
-            Builder { leaves, preset, least_overlap }.subtree::<S::Eight>(items, extent, 0, spare)
+            let least_overlap = info.bounds.bounds().half_area() * MIN_OVERLAP[1];
+            Builder { leaves, preset, least_overlap }.subtree::<S::Eight>(refs, info, 0, budget)
         }
     }
-    SimdLevel::best().run(Build(items, leaves, preset))
+    SimdLevel::best().run(Build(refs, leaves, preset))
 }
 
-/// The boxes around some items and around their doubled centres.
+/// The boxes around some references and around their doubled centres.
 #[derive(Clone, Copy)]
-struct Extent {
-    bounds: Item,
-    centers: Item,
-    /// The sum of the items' sizes, by which the right to cut is shared out.
+struct PrimInfo {
+    bounds: PrimRef,
+    centers: PrimRef,
+    /// The sum of their sizes, by which the budget for spatial splits is shared out.
     size: f32,
-    /// Whether some item spans half of the box on an axis. If none does, cutting gains little.
-    has_long_item: bool,
+    /// Whether one spans half of the box on an axis. If none does, spatial splits gain little.
+    has_long_primitive: bool,
 }
 
-impl Extent {
+impl PrimInfo {
     #[inline(always)]
-    fn of<E: Simd>(items: &[Item]) -> Self {
-        let (mut bounds, mut centers) = (Item::EMPTY.lanes::<E>(), Item::EMPTY.lanes::<E>());
+    fn of<E: Simd>(refs: &[PrimRef]) -> Self {
+        let (mut bounds, mut centers) = (PrimRef::EMPTY.lanes::<E>(), PrimRef::EMPTY.lanes::<E>());
         let (mut sum, mut longest) = (Float::<E>::zero(), Float::zero());
-        for item in items {
-            let sides = -(item.lanes() + item.swapped());
+        for prim_ref in refs {
+            let sides = -(prim_ref.lanes() + prim_ref.swapped());
             (sum, longest) = (sum + sides, longest.max(sides));
-            (bounds, centers) = (bounds.min(item.lanes()), centers.min(item.center()));
+            (bounds, centers) = (bounds.min(prim_ref.lanes()), centers.min(prim_ref.center()));
         }
         // Seeing which lanes are read below, the compiler would tear the loop's vectors apart.
         let [bounds, centers, sum, longest] = std::hint::black_box([bounds, centers, sum, longest]);
-        let (bounds, centers) = (Item::from_lanes(bounds), Item::from_lanes(centers));
+        let (bounds, centers) = (PrimRef::from_lanes(bounds), PrimRef::from_lanes(centers));
         let widest = bounds.bounds().size().into_iter().fold(0.0, f32::max);
-        let has_long_item = longest[0].max(longest[1]).max(longest[2]) > 0.5 * widest;
-        Self { bounds, centers, size: sum[0] + sum[1] + sum[2], has_long_item }
+        let has_long_primitive = longest[0].max(longest[1]).max(longest[2]) > 0.5 * widest;
+        Self { bounds, centers, size: sum[0] + sum[1] + sum[2], has_long_primitive }
     }
 }
 
@@ -90,127 +91,130 @@ struct Builder<'a, L> {
 }
 
 enum Split {
-    /// The items were reordered, and this many are on the left.
-    At(usize),
-    Cut([Vec<Item>; 2]),
+    /// The references were reordered, and this many are on the left.
+    Object(usize),
+    Spatial([Vec<PrimRef>; 2]),
 }
 
-impl<L: Leaves> Builder<'_, L> {
-    /// `spare` is how many more items cutting may make.
+impl<L: LeafFormat> Builder<'_, L> {
+    /// `budget` is how many more references spatial splits may make.
     fn subtree<E: Simd>(
         &self,
-        items: &mut [Item],
-        extent: Extent,
+        refs: &mut [PrimRef],
+        info: PrimInfo,
         depth: usize,
-        spare: usize,
-    ) -> Binary {
-        let count = items.len();
+        budget: usize,
+    ) -> BinaryNode {
+        let count = refs.len();
         if count <= L::CAPACITY {
-            return Binary::leaf::<L>(extent.bounds.bounds(), items);
+            return BinaryNode::leaf::<L>(info.bounds.bounds(), refs);
         }
         let mut split = E::enter(
             #[inline(always)]
-            || self.split::<E>(items, &extent, depth, spare),
+            || self.split::<E>(refs, &info, depth, budget),
         );
         let (left, right) = match &mut split {
-            Split::At(middle) => items.split_at_mut(*middle),
-            Split::Cut([left, right]) => (&mut left[..], &mut right[..]),
+            Split::Object(middle) => refs.split_at_mut(*middle),
+            Split::Spatial([left, right]) => (&mut left[..], &mut right[..]),
         };
-        let extents = E::enter(
+        let infos = E::enter(
             #[inline(always)]
-            || [Extent::of::<E>(left), Extent::of::<E>(right)],
+            || [PrimInfo::of::<E>(left), PrimInfo::of::<E>(right)],
         );
-        let spare = (spare + count).saturating_sub(left.len() + right.len());
-        let [left_need, right_need] = [extents[0].size, extents[1].size];
-        let left_spare =
-            ((spare as f32 * left_need / (left_need + right_need)) as usize).min(spare);
+        let budget = (budget + count).saturating_sub(left.len() + right.len());
+        let [left_need, right_need] = [infos[0].size, infos[1].size];
+        let left_budget =
+            ((budget as f32 * left_need / (left_need + right_need)) as usize).min(budget);
         let (left, right) = parallel::join(
             count,
-            || self.subtree::<E>(left, extents[0], depth + 1, left_spare),
-            || self.subtree::<E>(right, extents[1], depth + 1, spare - left_spare),
+            || self.subtree::<E>(left, infos[0], depth + 1, left_budget),
+            || self.subtree::<E>(right, infos[1], depth + 1, budget - left_budget),
         );
-        Binary::join([left, right])
+        BinaryNode::join([left, right])
     }
 
     #[inline(always)]
     fn split<E: Simd>(
         &self,
-        items: &mut [Item],
-        extent: &Extent,
+        refs: &mut [PrimRef],
+        info: &PrimInfo,
         depth: usize,
-        spare: usize,
+        budget: usize,
     ) -> Split {
-        let bounds = extent.bounds.bounds();
+        let bounds = info.bounds.bounds();
         let count = match self.preset {
-            Preset::QuickToBuild => 4 + items.len() / 16,
-            Preset::QuickToTrace => 8 + items.len() / 4,
+            Preset::QuickToBuild => 4 + refs.len() / 16,
+            Preset::QuickToTrace => 8 + refs.len() / 4,
         };
-        let grid = Grid::new(&extent.centers.bounds(), count.min(MAX_BINS));
+        let mapping = BinMapping::new(&info.centers.bounds(), count.min(MAX_BINS));
         let bins = fill_bins::<E>(
-            items,
+            refs,
             #[inline(always)]
-            |items| Bins::by_center::<E>(items, &grid),
+            |refs| Bins::by_center::<E>(refs, &mapping),
         );
-        let plane = bins.cheapest_plane::<E, L>(grid.count).filter(|_| depth < HEURISTIC_DEPTH);
-        let Some(plane) = plane else { return Split::At(split_in_half::<L>(items, &bounds)) };
-        if spare > 0
-            && extent.has_long_item
-            && bins.overlap::<E>(&plane, grid.count)
-                > self.least_overlap.max(OVERLAP[0] * bounds.half_area())
-            && let Some(sides) = self.cut::<E>(items, &bounds, plane.cost, spare)
+        let plane = bins.cheapest_plane::<E, L>(mapping.count).filter(|_| depth < MAX_SAH_DEPTH);
+        let Some(plane) = plane else { return Split::Object(split_in_half::<L>(refs, &bounds)) };
+        if budget > 0
+            && info.has_long_primitive
+            && bins.overlap::<E>(&plane, mapping.count)
+                > self.least_overlap.max(MIN_OVERLAP[0] * bounds.half_area())
+            && let Some(sides) = self.spatial_split::<E>(refs, &bounds, plane.cost, budget)
         {
-            return Split::Cut(sides);
+            return Split::Spatial(sides);
         }
 
-        // Lomuto's partition without a branch: which side an item is on cannot be predicted.
+        // Lomuto's partition without a branch: which side a reference is on cannot be predicted.
         let mut middle = 0;
-        for next in 0..items.len() {
-            let item = items[next];
-            items.swap(next, middle);
-            middle +=
-                usize::from(grid.place(item.center_on(plane.axis), plane.axis) < plane.bin as f32);
+        for next in 0..refs.len() {
+            let prim_ref = refs[next];
+            refs.swap(next, middle);
+            middle += usize::from(
+                mapping.place(prim_ref.center_on(plane.axis), plane.axis) < plane.bin as f32,
+            );
         }
-        Split::At(middle)
+        Split::Object(middle)
     }
 
-    /// The sides of the best plane that cuts triangles, if it beats `cost` and makes few enough.
+    /// The sides of the best spatial split, if it beats `cost` and stays within `budget`.
     #[inline(always)]
-    fn cut<E: Simd>(
+    fn spatial_split<E: Simd>(
         &self,
-        items: &mut [Item],
+        refs: &mut [PrimRef],
         bounds: &Aabb,
         cost: f32,
-        spare: usize,
-    ) -> Option<[Vec<Item>; 2]> {
-        let grid = Grid::new(bounds, MAX_BINS / 2);
+        budget: usize,
+    ) -> Option<[Vec<PrimRef>; 2]> {
+        let mapping = BinMapping::new(bounds, MAX_BINS / 2);
         let bins = fill_bins::<E>(
-            items,
+            refs,
             #[inline(always)]
-            |items| cut::bins::<E>(items, &grid, self.leaves),
+            |refs| spatial_split::bins::<E>(refs, &mapping, self.leaves),
         );
-        let Plane { axis, bin, .. } =
-            bins.cheapest_plane::<E, L>(grid.count).filter(|plane| plane.cost < GAIN * cost)?;
-        let [left, right] = cut::partition::<E>(items, axis, grid.edge(bin, axis), self.leaves);
-        (!left.is_empty() && !right.is_empty() && left.len() + right.len() <= items.len() + spare)
+        let SplitPlane { axis, bin, .. } = bins
+            .cheapest_plane::<E, L>(mapping.count)
+            .filter(|plane| plane.cost < SPATIAL_GAIN * cost)?;
+        let [left, right] =
+            spatial_split::partition::<E>(refs, axis, mapping.edge(bin, axis), self.leaves);
+        (!left.is_empty() && !right.is_empty() && left.len() + right.len() <= refs.len() + budget)
             .then_some([left, right])
     }
 }
 
 #[inline(always)]
-fn fill_bins<E: Simd>(items: &mut [Item], fill: impl Fn(&[Item]) -> Bins + Sync) -> Bins {
-    let fill = |_, items: &mut [Item]| {
+fn fill_bins<E: Simd>(refs: &mut [PrimRef], fill: impl Fn(&[PrimRef]) -> Bins + Sync) -> Bins {
+    let fill = |_, refs: &mut [PrimRef]| {
         E::enter(
             #[inline(always)]
-            || fill(items),
+            || fill(refs),
         )
     };
-    parallel::map_reduce(items, 0, &fill, &Bins::merge)
+    parallel::map_reduce(refs, 0, &fill, &Bins::merge)
 }
 
 /// Splits at the median, rounded to whole leaves, along the longest side.
-fn split_in_half<L: Leaves>(items: &mut [Item], bounds: &Aabb) -> usize {
+fn split_in_half<L: LeafFormat>(refs: &mut [PrimRef], bounds: &Aabb) -> usize {
     let axis = largest_axis(&bounds.size());
-    let middle = items.len().div_ceil(L::CAPACITY) / 2 * L::CAPACITY;
-    items.select_nth_unstable_by(middle, |a, b| a.center_on(axis).total_cmp(&b.center_on(axis)));
+    let middle = refs.len().div_ceil(L::CAPACITY) / 2 * L::CAPACITY;
+    refs.select_nth_unstable_by(middle, |a, b| a.center_on(axis).total_cmp(&b.center_on(axis)));
     middle
 }

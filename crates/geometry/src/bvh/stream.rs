@@ -12,33 +12,34 @@ use std::ops::Range;
 use bytemuck::Pod;
 use rayshoal_math::lanes::{Float, Lanewise, Mask, Simd, UInt, prefetch};
 
-use super::packing::set_bits;
-use super::probe::{Probe, SLACK, Slopes};
-use super::tree::{Line, Link, Node, Tree};
+use super::compaction::set_bits;
+use super::layout::{Bvh, CacheLine, Node, NodeRef};
+use super::traversal_ray::{InverseDirection, SLACK, TraversalRay};
 use crate::ray::Rays;
 
-/// How many rays walk together. Their state should stay in the first-level cache.
+/// How many rays are traversed together. Their state should stay in the first-level cache.
 pub(crate) const STREAM_RAYS: usize = 256;
 
 /// Each stack starts with this many ends, so that a vector can always be read below its top.
-const FLOOR: usize = 8;
+const SENTINELS: usize = 8;
 
 /// Rays and where each is. A vector may be written past the end.
 struct List {
     rays: [u32; STREAM_RAYS + 16],
-    links: [u32; STREAM_RAYS + 16],
+    node_refs: [u32; STREAM_RAYS + 16],
     len: usize,
 }
 
 impl List {
-    const EMPTY: Self = Self { rays: [0; STREAM_RAYS + 16], links: [0; STREAM_RAYS + 16], len: 0 };
+    const EMPTY: Self =
+        Self { rays: [0; STREAM_RAYS + 16], node_refs: [0; STREAM_RAYS + 16], len: 0 };
 
     /// Writes the lanes in `keep` from place `at` on, and says how many they are.
     #[inline(always)]
-    fn put<E: Simd>(&mut self, at: usize, keep: u8, rays: UInt<E>, links: UInt<E>) -> usize {
+    fn put<E: Simd>(&mut self, at: usize, keep: u8, rays: UInt<E>, node_refs: UInt<E>) -> usize {
         let (picks, at) = (set_bits(keep), at.min(STREAM_RAYS));
         rays.permute(picks).store(&mut self.rays[at..]);
-        links.permute(picks).store(&mut self.links[at..]);
+        node_refs.permute(picks).store(&mut self.node_refs[at..]);
         keep.count_ones() as usize
     }
 }
@@ -58,27 +59,27 @@ const GROUP: usize = 32;
 /// How many places down a list to fetch ahead.
 const AHEAD: usize = 8;
 
-/// The walk of up to [`STREAM_RAYS`] rays, each through its own tree.
+/// The traversal of up to [`STREAM_RAYS`] rays, each through its own BVH.
 ///
-/// The unchecked reads rest on this: a listed ray is on one list once, its link and the links on
-/// its stack come from its own tree, and its stack has room for that tree's depth.
+/// The unchecked reads rest on this: a listed ray is on one list once, its `NodeRef` and those on
+/// its stack come from its own BVH, and its stack has room for that BVH's depth.
 pub(crate) struct Stream<'a> {
-    slopes: [[f32; STREAM_RAYS]; 6],
+    inverse: [[f32; STREAM_RAYS]; 6],
     pub min_distance: [f32; STREAM_RAYS],
     pub max_distance: [f32; STREAM_RAYS],
     octants: [u32; STREAM_RAYS],
-    trees: [*const Line; STREAM_RAYS],
+    bvhs: [*const CacheLine; STREAM_RAYS],
     /// Indices into `stacks`.
     tops: [u32; STREAM_RAYS],
-    /// For each ray, `stack_size` links and then the distances at which it enters them.
+    /// For each ray, `stack_size` `NodeRef`s and then the distances at which it enters them.
     stacks: Vec<u32>,
     stack_size: usize,
     max_depth: usize,
     at_nodes: List,
     at_leaves: List,
     tested: Tested,
-    admitted: usize,
-    borrow: PhantomData<&'a Tree>,
+    ray_count: usize,
+    borrow: PhantomData<&'a Bvh>,
 }
 
 // SAFETY: the pointers stand for shared borrows of trees, which are `Sync`.
@@ -88,17 +89,17 @@ impl<'a> Stream<'a> {
     /// A stream for trees of up to this depth.
     pub fn new(max_depth: usize) -> Box<Self> {
         // An odd number of cache lines for each ray spreads the stacks over the cache's sets.
-        let stack_size = (FLOOR + 7 * max_depth + 8).next_multiple_of(16) + 8;
+        let stack_size = (SENTINELS + 7 * max_depth + 8).next_multiple_of(16) + 8;
         let mut stacks = vec![0; 2 * stack_size * STREAM_RAYS];
         for stack in stacks.chunks_exact_mut(2 * stack_size) {
-            stack[..FLOOR].fill(Link::END.0);
+            stack[..SENTINELS].fill(NodeRef::END.0);
         }
         Box::new(Self {
-            slopes: [[0.0; STREAM_RAYS]; 6],
+            inverse: [[0.0; STREAM_RAYS]; 6],
             min_distance: [0.0; STREAM_RAYS],
             max_distance: [0.0; STREAM_RAYS],
             octants: [0; STREAM_RAYS],
-            trees: [std::ptr::null(); STREAM_RAYS],
+            bvhs: [std::ptr::null(); STREAM_RAYS],
             tops: [0; STREAM_RAYS],
             stacks,
             stack_size,
@@ -111,7 +112,7 @@ impl<'a> Stream<'a> {
                 hit: [0; GROUP],
                 distances: [[0.0; 8]; STREAM_RAYS],
             },
-            admitted: 0,
+            ray_count: 0,
             borrow: PhantomData,
         })
     }
@@ -119,48 +120,48 @@ impl<'a> Stream<'a> {
     /// Forgets all rays.
     #[inline(always)]
     pub fn clear(&mut self) {
-        (self.admitted, self.at_nodes.len, self.at_leaves.len) = (0, 0, 0);
+        (self.ray_count, self.at_nodes.len, self.at_leaves.len) = (0, 0, 0);
     }
 
     /// The number that the next ray will get.
     #[inline(always)]
-    pub fn admitted(&self) -> usize {
-        self.admitted
+    pub fn ray_count(&self) -> usize {
+        self.ray_count
     }
 
     /// Gives the next `S::LANES` numbers to `rays`, and starts the `live` ones at their roots.
     #[inline(always)]
-    pub fn admit<S: Simd>(
+    pub fn add_rays<S: Simd>(
         &mut self,
         rays: &Rays<S>,
-        slopes: &Slopes<S>,
+        inverse: &InverseDirection<S>,
         live: Mask<S>,
-        tree_of_lane: impl Fn(usize) -> &'a Tree,
+        bvh_of_lane: impl Fn(usize) -> &'a Bvh,
     ) {
-        let first = self.admitted;
-        self.admitted += S::LANES;
-        for (column, &word) in self.slopes.iter_mut().zip(slopes.words()) {
+        let first = self.ray_count;
+        self.ray_count += S::LANES;
+        for (column, &word) in self.inverse.iter_mut().zip(inverse.words()) {
             Float::from_bits(word).store(&mut column[first..]);
         }
         rays.min_distance.store(&mut self.min_distance[first..]);
         rays.max_distance.store(&mut self.max_distance[first..]);
         let numbers = UInt::<S>::lane_numbers() + first as u32;
-        (numbers * (2 * self.stack_size as u32) + FLOOR as u32).store(&mut self.tops[first..]);
-        slopes.octant().store(&mut self.octants[first..]);
+        (numbers * (2 * self.stack_size as u32) + SENTINELS as u32).store(&mut self.tops[first..]);
+        inverse.octant().store(&mut self.octants[first..]);
         for lane in 0..S::LANES {
-            let tree = tree_of_lane(lane);
-            assert!(tree.depth <= self.max_depth, "the stacks are too short for this tree");
-            self.trees[first + lane] = tree.lines.as_ptr();
+            let bvh = bvh_of_lane(lane);
+            assert!(bvh.depth <= self.max_depth, "the stacks are too short for this tree");
+            self.bvhs[first + lane] = bvh.lines.as_ptr();
         }
         let list = &mut self.at_nodes;
         numbers.compress(live).store(&mut list.rays[list.len..]);
-        UInt::<S>::from(Link::ROOT.0).store(&mut list.links[list.len..]);
+        UInt::<S>::from(NodeRef::ROOT.0).store(&mut list.node_refs[list.len..]);
         list.len += live.count();
     }
 
     /// Moves rays down until a good share of them are at leaves. False once all have finished.
     ///
-    /// With `ORDERED`, each ray meets its leaves about nearest first; without, steps are cheaper.
+    /// With `ORDERED`, each ray visits its leaves about nearest first; without, steps are cheaper.
     #[inline(always)]
     pub fn advance<E: Simd, const ORDERED: bool>(&mut self) -> bool {
         while self.at_nodes.len > self.at_leaves.len {
@@ -170,7 +171,7 @@ impl<'a> Stream<'a> {
                 self.test_nodes::<E, ORDERED>(group.clone());
                 self.push_children::<E, ORDERED>(group);
             }
-            self.pop_and_file::<E, true>();
+            self.pop_and_partition::<E, true>();
         }
         self.at_leaves.len > 0
     }
@@ -180,12 +181,13 @@ impl<'a> Stream<'a> {
         for i in group {
             self.prefetch(&self.at_nodes, i + AHEAD, Node::LINES);
             let (ray, node) = self.node_of(i);
-            let mut slopes = Slopes::<E>::zeroed();
-            for (word, column) in slopes.words_mut().iter_mut().zip(&self.slopes) {
+            let mut inverse = InverseDirection::<E>::zeroed();
+            for (word, column) in inverse.words_mut().iter_mut().zip(&self.inverse) {
                 *word = Float::from(column[ray]).to_bits();
             }
-            let probe = Probe::ray(slopes, self.min_distance[ray].into());
-            let (enter, mut margin) = probe.test(&node.boxes, self.max_distance[ray].into());
+            let traversal_ray = TraversalRay::ray(inverse, self.min_distance[ray].into());
+            let (enter, mut margin) =
+                traversal_ray.test(&node.boxes, self.max_distance[ray].into());
             if ORDERED {
                 let order = node.far_to_near::<E>(self.octants[ray].into());
                 margin = Float::from_bits(margin.to_bits().permute(order));
@@ -222,8 +224,8 @@ impl<'a> Stream<'a> {
 
     #[inline(always)]
     fn prefetch(&self, list: &List, i: usize, lines: usize) {
-        let start = self.trees[list.rays[i] as usize % STREAM_RAYS]
-            .wrapping_add(Link(list.links[i]).number());
+        let start = self.bvhs[list.rays[i] as usize % STREAM_RAYS]
+            .wrapping_add(NodeRef(list.node_refs[i]).number());
         for line in 0..lines {
             prefetch(start.wrapping_add(line));
         }
@@ -235,14 +237,14 @@ impl<'a> Stream<'a> {
         let ray = self.at_nodes.rays[i] as usize % STREAM_RAYS;
         // SAFETY: the link is a node link of this ray's tree, which is the node's offset in words.
         (ray, unsafe {
-            &*self.trees[ray].cast::<u64>().add(self.at_nodes.links[i] as usize).cast()
+            &*self.bvhs[ray].cast::<u64>().add(self.at_nodes.node_refs[i] as usize).cast()
         })
     }
 
-    /// The rays that are at leaves, and the links to those leaves. A vector may be read past `len`.
+    /// The rays that are at leaves, and those leaves. A vector may be read past `len`.
     #[inline(always)]
     pub fn waiting(&self) -> (&[u32], &[u32], usize) {
-        (&self.at_leaves.rays, &self.at_leaves.links, self.at_leaves.len)
+        (&self.at_leaves.rays, &self.at_leaves.node_refs, self.at_leaves.len)
     }
 
     /// Sends the rays at leaves, which each take `leaf_lines`, on their way.
@@ -254,8 +256,8 @@ impl<'a> Stream<'a> {
     pub fn visit_leaves<E: Simd, const ORDERED: bool>(
         &mut self,
         leaf_lines: usize,
-        test: impl Fn(usize, LeafAt<'a>, f32, f32) -> Float<E>,
-        mut hit: impl FnMut(usize, LeafAt<'a>, Float<E>) -> f32,
+        test: impl Fn(usize, LeafRef<'a>, f32, f32) -> Float<E>,
+        mut hit: impl FnMut(usize, LeafRef<'a>, Float<E>) -> f32,
     ) {
         let waiting = self.at_leaves.len.min(STREAM_RAYS);
         for i in 0..waiting {
@@ -278,19 +280,19 @@ impl<'a> Stream<'a> {
         }
         for &i in passed {
             let (ray, _) = self.leaf_of(i.into());
-            self.drop_beyond::<E, ORDERED>(ray);
+            self.cull_stack::<E, ORDERED>(ray);
         }
-        self.pop_and_file::<E, false>();
+        self.pop_and_partition::<E, false>();
     }
 
     #[inline(always)]
-    fn leaf_of(&self, i: usize) -> (usize, LeafAt<'a>) {
+    fn leaf_of(&self, i: usize) -> (usize, LeafRef<'a>) {
         let ray = self.at_leaves.rays[i] as usize % STREAM_RAYS;
         (
             ray,
-            LeafAt {
-                tree: self.trees[ray],
-                link: Link(self.at_leaves.links[i]),
+            LeafRef {
+                bvh: self.bvhs[ray],
+                node_ref: NodeRef(self.at_leaves.node_refs[i]),
                 borrow: PhantomData,
             },
         )
@@ -298,49 +300,57 @@ impl<'a> Stream<'a> {
 
     /// Takes what lies past a ray's end off its stack.
     #[inline(always)]
-    fn drop_beyond<E: Simd, const ORDERED: bool>(&mut self, ray: usize) {
+    fn cull_stack<E: Simd, const ORDERED: bool>(&mut self, ray: usize) {
         let (top, end) = (self.tops[ray], self.max_distance[ray]);
         if !ORDERED {
-            let floor = (ray * 2 * self.stack_size + FLOOR) as u32;
-            self.tops[ray] = std::hint::select_unpredictable(end > 0.0, top, floor);
+            let bottom = (ray * 2 * self.stack_size + SENTINELS) as u32;
+            self.tops[ray] = std::hint::select_unpredictable(end > 0.0, top, bottom);
             return;
         }
-        // SAFETY: a ray that has not finished has the whole floor below its top. The floor's
-        // distances are zero, so it is always kept. Entries further down are rare, and harmless.
+        // SAFETY: a ray that has not finished has all the sentinels below its top. Their
+        // distances are zero, so they are always kept. Entries further down are rare, and harmless.
         unsafe {
-            let links = self.stacks.as_mut_ptr().add(top as usize - 8);
-            let entries = links.add(self.stack_size);
+            let node_refs = self.stacks.as_mut_ptr().add(top as usize - 8);
+            let entries = node_refs.add(self.stack_size);
             let keep = (!Float::from_bits(read::<E>(entries)).gt(end.abs() * SLACK)).bits() as u8;
             let picks = set_bits::<E>(keep);
-            write(links, read::<E>(links).permute(picks));
+            write(node_refs, read::<E>(node_refs).permute(picks));
             write(entries, read::<E>(entries).permute(picks));
             self.tops[ray] = top - keep.count_zeros();
         }
     }
 
-    /// Pops the next link of each ray on one list, and then the ray stays, moves over, or is done.
+    /// Pops the next `NodeRef` of each ray on one list, and then the ray stays, moves over, or is done.
     #[inline(always)]
-    fn pop_and_file<E: Simd, const AT_NODES: bool>(&mut self) {
+    fn pop_and_partition<E: Simd, const AT_NODES: bool>(&mut self) {
         let (list, stays, other, moves) = match AT_NODES {
-            true => (&mut self.at_nodes, Link::NODE, &mut self.at_leaves, Link::LEAF),
-            false => (&mut self.at_leaves, Link::LEAF, &mut self.at_nodes, Link::NODE),
+            true => (&mut self.at_nodes, NodeRef::NODE, &mut self.at_leaves, NodeRef::LEAF),
+            false => (&mut self.at_leaves, NodeRef::LEAF, &mut self.at_nodes, NodeRef::NODE),
         };
         let (count, stacks) = (list.len.min(STREAM_RAYS), &self.stacks[..]);
         for i in 0..count {
             let ray = list.rays[i] as usize % STREAM_RAYS;
             self.tops[ray] -= 1;
-            // SAFETY: a ray that has not finished has the whole floor below its top.
-            list.links[i] = unsafe { *stacks.get_unchecked(self.tops[ray] as usize) };
+            // SAFETY: a ray that has not finished has all the sentinels below its top.
+            list.node_refs[i] = unsafe { *stacks.get_unchecked(self.tops[ray] as usize) };
         }
         let (mut stayed, mut moved) = (0, other.len);
         for first in (0..count).step_by(8) {
-            let (rays, links) =
-                (UInt::<E>::load(&list.rays[first..]), UInt::load(&list.links[first..]));
+            let (rays, node_refs) =
+                (UInt::<E>::load(&list.rays[first..]), UInt::load(&list.node_refs[first..]));
             let live = ((1u32 << (count - first).min(8)) - 1) as u8;
-            stayed +=
-                list.put(stayed, (links & Link::KIND).eq(stays).bits() as u8 & live, rays, links);
-            moved +=
-                other.put(moved, (links & Link::KIND).eq(moves).bits() as u8 & live, rays, links);
+            stayed += list.put(
+                stayed,
+                (node_refs & NodeRef::KIND).eq(stays).bits() as u8 & live,
+                rays,
+                node_refs,
+            );
+            moved += other.put(
+                moved,
+                (node_refs & NodeRef::KIND).eq(moves).bits() as u8 & live,
+                rays,
+                node_refs,
+            );
         }
         (list.len, other.len) = (stayed, moved);
     }
@@ -366,16 +376,16 @@ unsafe fn write<E: Simd>(start: *mut u32, words: UInt<E>) {
 
 /// The leaf that a ray has come to.
 #[derive(Clone, Copy)]
-pub(crate) struct LeafAt<'a> {
-    tree: *const Line,
-    link: Link,
-    borrow: PhantomData<&'a Tree>,
+pub(crate) struct LeafRef<'a> {
+    bvh: *const CacheLine,
+    node_ref: NodeRef,
+    borrow: PhantomData<&'a Bvh>,
 }
 
-impl<'a> LeafAt<'a> {
+impl<'a> LeafRef<'a> {
     #[inline(always)]
     pub fn number(self) -> usize {
-        self.link.number()
+        self.node_ref.number()
     }
 
     /// # Safety
@@ -384,6 +394,6 @@ impl<'a> LeafAt<'a> {
     #[inline(always)]
     pub unsafe fn read<T: Pod>(self) -> &'a T {
         // SAFETY: the link is from this tree, and the caller vouches for what it leads to.
-        unsafe { &*self.tree.add(self.number()).cast() }
+        unsafe { &*self.bvh.add(self.number()).cast() }
     }
 }

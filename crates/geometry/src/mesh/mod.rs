@@ -7,11 +7,11 @@ mod triangle;
 
 use rayshoal_math::widen;
 
-pub(crate) use stream::{MeshStream, Visits};
+pub(crate) use stream::{InstanceRays, MeshStream};
 use triangle::Leaf;
 pub(crate) use triangle::distances_to_planes;
 
-use crate::bvh::{Item, Leaves, Line, Tree};
+use crate::bvh::{Bvh, CacheLine, LeafFormat, PrimRef};
 use crate::ray::NONE;
 use crate::{Aabb, BoxTree, Error, Preset, Statistics, parallel};
 
@@ -20,21 +20,21 @@ use crate::{Aabb, BoxTree, Error, Preset, Statistics, parallel};
 /// It keeps its own copy of the corners, so the slices that it was made from can be dropped.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mesh {
-    pub(crate) tree: Tree,
+    pub(crate) bvh: Bvh,
     pub(crate) is_vast: bool,
     preset: Preset,
     /// How many triangles it was given, and which of them had no area and were left out.
-    given: usize,
-    left_out: Vec<u32>,
+    triangle_count: usize,
+    degenerate: Vec<u32>,
 }
 
 /// The caller's triangles.
-struct Source<'a> {
+struct Input<'a> {
     positions: &'a [[f32; 3]],
     triangles: &'a [[u32; 3]],
 }
 
-impl Source<'_> {
+impl Input<'_> {
     /// The corners of a triangle whose indices have been checked.
     #[inline]
     fn corners(&self, triangle: u32) -> [[f32; 3]; 3] {
@@ -57,29 +57,30 @@ impl Source<'_> {
     }
 
     /// The box of each triangle that has an area, and the numbers of the others.
-    fn items(&self) -> Result<(Vec<Item>, Vec<u32>), Error> {
+    fn refs(&self) -> Result<(Vec<PrimRef>, Vec<u32>), Error> {
         if self.triangles.len() > BoxTree::MAX_ITEMS {
             return Err(Error::TooMany(self.triangles.len()));
         }
-        let mut items = crate::bvh::on_huge_pages(self.triangles.len(), Item::new(&Aabb::EMPTY, 0));
-        let fill = |first: usize, items: &mut [Item]| {
-            let mut left_out = Vec::new();
-            for (triangle, item) in (first as u32..).zip(items) {
+        let mut refs =
+            crate::bvh::on_huge_pages(self.triangles.len(), PrimRef::new(&Aabb::EMPTY, 0));
+        let fill = |first: usize, refs: &mut [PrimRef]| {
+            let mut degenerate = Vec::new();
+            for (triangle, prim_ref) in (first as u32..).zip(refs) {
                 self.check(triangle as usize)?;
                 match self.corners(triangle) {
                     corners if has_area(corners) => {
-                        *item = Item::new(&Aabb::around(corners), triangle)
+                        *prim_ref = PrimRef::new(&Aabb::around(corners), triangle)
                     }
-                    _ => left_out.push(triangle),
+                    _ => degenerate.push(triangle),
                 }
             }
-            Ok(left_out)
+            Ok(degenerate)
         };
-        let left_out = parallel::map_reduce(&mut items, 0, &fill, &|a, b| Ok([a?, b?].concat()))?;
-        if !left_out.is_empty() {
-            items.retain(|item| !item.bounds().is_empty());
+        let degenerate = parallel::map_reduce(&mut refs, 0, &fill, &|a, b| Ok([a?, b?].concat()))?;
+        if !degenerate.is_empty() {
+            refs.retain(|prim_ref| !prim_ref.bounds().is_empty());
         }
-        Ok((items, left_out))
+        Ok((refs, degenerate))
     }
 }
 
@@ -88,7 +89,7 @@ fn has_area([a, b, c]: [[f32; 3]; 3]) -> bool {
     (widen(b) - widen(a)).cross(widen(c) - widen(a)).mag_sq() > 0.0
 }
 
-impl Leaves for Source<'_> {
+impl LeafFormat for Input<'_> {
     const CAPACITY: usize = 8;
     const LINES: usize = Leaf::LINES;
 
@@ -96,7 +97,7 @@ impl Leaves for Source<'_> {
         Some(self.corners(id))
     }
 
-    fn write(&self, ids: &[u32], lines: &mut [Line], first: usize) -> usize {
+    fn write(&self, ids: &[u32], lines: &mut [CacheLine], first: usize) -> usize {
         let leaf: &mut Leaf = &mut bytemuck::cast_slice_mut(lines)[0];
         *leaf = Leaf::EMPTY;
         for (slot, &id) in ids.iter().enumerate() {
@@ -129,14 +130,14 @@ impl Mesh {
         triangles: &[[u32; 3]],
         preset: Preset,
     ) -> Result<Self, Error> {
-        let source = Source { positions, triangles };
-        let (items, left_out) = source.items()?;
+        let input = Input { positions, triangles };
+        let (refs, degenerate) = input.refs()?;
         Ok(Self {
-            tree: Tree::build(items, &source, preset),
+            bvh: Bvh::build(refs, &input, preset),
             is_vast: false,
             preset,
-            given: triangles.len(),
-            left_out,
+            triangle_count: triangles.len(),
+            degenerate,
         })
     }
 
@@ -158,22 +159,21 @@ impl Mesh {
     ///
     /// As [`Mesh::new`]. The mesh is then unchanged.
     pub fn refit(&mut self, positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<(), Error> {
-        let source = Source { positions, triangles };
-        let check = |first, piece: &mut [()]| {
-            (first..first + piece.len()).try_for_each(|i| source.check(i))
-        };
+        let input = Input { positions, triangles };
+        let check =
+            |first, chunk: &mut [()]| (first..first + chunk.len()).try_for_each(|i| input.check(i));
         parallel::map_reduce(&mut vec![(); triangles.len()], 0, &check, &Result::and)?;
-        if triangles.len() != self.given
-            || self.left_out.iter().any(|&id| has_area(source.corners(id)))
+        if triangles.len() != self.triangle_count
+            || self.degenerate.iter().any(|&id| has_area(input.corners(id)))
         {
             let rebuilt = Self::with_preset(positions, triangles, self.preset)?;
             *self = Self { is_vast: self.is_vast, ..rebuilt };
             return Ok(());
         }
-        self.tree.refit(&|leaf: &mut Leaf| {
+        self.bvh.refit(&|leaf: &mut Leaf| {
             let mut bounds = Aabb::EMPTY;
             for slot in (0..8).take(leaf.ids.iter().take_while(|&&id| id != NONE).count()) {
-                let corners = source.corners(leaf.ids[slot]);
+                let corners = input.corners(leaf.ids[slot]);
                 bounds = bounds.union(&Aabb::around(corners));
                 leaf.set_triangle(
                     slot,
@@ -187,69 +187,69 @@ impl Mesh {
 
     /// How many triangles it was made from.
     pub fn triangle_count(&self) -> usize {
-        self.given
+        self.triangle_count
     }
 
     /// The box around its triangles.
     pub fn bounds(&self) -> Aabb {
-        *self.tree.bounds()
+        *self.bvh.bounds()
     }
 
     /// The shape and size of its tree.
     pub fn statistics(&self) -> Statistics {
-        let mut statistics = self.tree.statistics();
-        statistics.bytes += size_of::<Self>() + self.left_out.capacity() * size_of::<u32>();
+        let mut statistics = self.bvh.statistics();
+        statistics.bytes += size_of::<Self>() + self.degenerate.capacity() * size_of::<u32>();
         statistics
     }
 
     /// Checks that every triangle is in the tree, that boxes nest, and that each leaf's box holds
-    /// its triangles or, where they were cut, a part of each.
+    /// its triangles or, where a spatial split clipped them, a part of each.
     ///
     /// # Errors
     ///
     /// Only through a bug in this crate.
     pub fn validate(&self) -> Result<(), Error> {
-        self.tree.validate(|line, bounds| {
-            self.triangles_in(line)
-                .map(|(_, corners)| Aabb::around(corners))
-                .all(|own| bounds.contains(&own) || self.is_cut() && bounds.overlaps(&own))
+        self.bvh.validate(|line, bounds| {
+            self.triangles_in(line).map(|(_, corners)| Aabb::around(corners)).all(|own| {
+                bounds.contains(&own) || self.has_spatial_splits() && bounds.overlaps(&own)
+            })
         })?;
-        let mut ids = self.left_out.clone();
-        self.tree
+        let mut ids = self.degenerate.clone();
+        self.bvh
             .for_each_leaf(|line| ids.extend(self.leaf(line).ids.iter().filter(|&&id| id != NONE)));
         ids.sort_unstable();
         ids.dedup();
-        match ids.into_iter().eq(0..self.given as u32) {
+        match ids.into_iter().eq(0..self.triangle_count as u32) {
             true => Ok(()),
             false => Err(Error::Damaged("a triangle is missing".to_owned())),
         }
     }
 
     /// Whether a triangle may be in several leaves.
-    pub(crate) fn is_cut(&self) -> bool {
+    pub(crate) fn has_spatial_splits(&self) -> bool {
         self.preset == Preset::QuickToTrace
     }
 
     #[inline(always)]
     fn leaf(&self, line: usize) -> &Leaf {
-        self.tree.at(line)
+        self.bvh.at(line)
     }
 
-    /// The number and corners of the triangle that a hit's `part` stands for.
+    /// The number and corners of the triangle that a hit's `primitive` stands for.
     #[inline(always)]
-    pub(crate) fn triangle_at(&self, part: u32) -> (u32, [[f32; 3]; 3]) {
-        let (leaf, slot) = (self.leaf(part as usize / 8), part as usize % 8);
+    pub(crate) fn triangle_at(&self, primitive: u32) -> (u32, [[f32; 3]; 3]) {
+        let (leaf, slot) = (self.leaf(primitive as usize / 8), primitive as usize % 8);
         (leaf.ids[slot], leaf.triangle(slot))
     }
 
     /// The number and corners of each triangle in a leaf.
     pub(crate) fn triangles_in(&self, line: usize) -> impl Iterator<Item = (u32, [[f32; 3]; 3])> {
-        self.leaf(line).slots().map(move |slot| self.triangle_at(part(line, slot)))
+        self.leaf(line).slots().map(move |slot| self.triangle_at(primitive(line, slot)))
     }
 }
 
-/// Names one slot of the leaf that starts at `line`.
+/// A hit's `primitive`: one slot of the leaf that starts at `line`.
 #[inline(always)]
-fn part(line: usize, slot: usize) -> u32 {
+fn primitive(line: usize, slot: usize) -> u32 {
     (line * 8 + slot) as u32
 }

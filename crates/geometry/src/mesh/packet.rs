@@ -1,27 +1,27 @@
 //! A packet through a mesh. At a leaf, the test of the packet's bounds picks out the triangles that
-//! its rays might hit, and each of those meets them a vector at a time.
+//! its rays might hit, and each of those is tested against a vector of rays at a time.
 
 use rayshoal_math::lanes::{Float, Lanewise, Simd, UInt};
 
-use super::stream::Visits;
+use super::stream::InstanceRays;
 use super::triangle::{Axes, Leaf, Shear};
-use super::{Mesh, part};
+use super::{Mesh, primitive};
 use crate::bvh::{Boxes, NODE_BUDGET, PACKET_RAYS, STOP};
 use crate::ray::{Filter, Hits, NONE};
 
 /// Enough for the narrowest vectors.
 const MAX_BLOCKS: usize = PACKET_RAYS / 4;
 
-/// A walk that needs more triangles than this is slower than a stream's.
+/// A packet that tests more triangles than this is slower than a stream.
 const TRIANGLE_BUDGET: u32 = 64;
 
 impl Mesh {
-    /// Traces full blocks of rays together. False, with `hits` untouched, if they stray too far
-    /// from one another for that to pay.
+    /// Traces full blocks of rays together. False, with `hits` untouched, if they diverge too
+    /// much for that to pay.
     #[inline(never)]
     pub(crate) fn trace_packet<S: Simd, const CLOSEST: bool>(
         &self,
-        packet: &[Visits<S>],
+        packet: &[InstanceRays<S>],
         filter: Filter<'_>,
         hits: &mut [Hits<S>],
     ) -> bool {
@@ -29,50 +29,55 @@ impl Mesh {
             #[inline(always)]
             || {
                 let packet = &packet[..PACKET_RAYS / S::LANES];
-                let Some(probe) = self.tree.probe_around(packet) else { return false };
+                let Some(traversal_ray) = self.bvh.bound_packet(packet) else { return false };
                 let mut shears = [Shear::<S>::zeroed(); MAX_BLOCKS];
                 let mut distances = [Float::<S>::zero(); MAX_BLOCKS];
-                let mut parts = [UInt::<S>::from(NONE); MAX_BLOCKS];
+                let mut primitives = [UInt::<S>::from(NONE); MAX_BLOCKS];
                 let main_axis = Shear::of(&packet[0].rays).1[0];
-                for (block, visits) in packet.iter().enumerate() {
-                    let (shear, axis) = Shear::of(&visits.rays);
-                    if !(axis.eq(main_axis) & visits.instance.eq(packet[0].instance[0])).all() {
+                for (block, queued) in packet.iter().enumerate() {
+                    let (shear, axis) = Shear::of(&queued.rays);
+                    if !(axis.eq(main_axis) & queued.instance.eq(packet[0].instance[0])).all() {
                         return false;
                     }
-                    (shears[block], distances[block]) = (shear, visits.rays.max_distance);
+                    (shears[block], distances[block]) = (shear, queued.rays.max_distance);
                 }
                 let (axes, mut tested) = (&Axes::ending_in(main_axis), 0);
-                let nodes = self.tree.descend::<S::Eight, true>(
-                    &probe,
+                let nodes = self.bvh.traverse::<S::Eight, true>(
+                    &traversal_ray,
                     furthest(&distances),
                     NODE_BUDGET,
                     #[inline(always)]
                     |line, max_distance| {
                         let leaf = self.leaf(line);
-                        let (_, margin) =
-                            probe.test(&triangle_boxes::<S::Eight>(leaf), max_distance.into());
+                        let (_, margin) = traversal_ray
+                            .test(&triangle_boxes::<S::Eight>(leaf), max_distance.into());
                         for slot in (margin.ge(0.0) & !UInt::load(&leaf.ids).eq(NONE)).lanes() {
                             tested += 1;
-                            let (triangle, part) = (leaf.one(slot % 8, axes), part(line, slot));
-                            for (block, visits) in packet.iter().enumerate() {
-                                let crossing = shears[block].cross(triangle, self.is_vast);
+                            let (triangle, primitive) =
+                                (leaf.one(slot % 8, axes), primitive(line, slot));
+                            for (block, queued) in packet.iter().enumerate() {
+                                let candidates = shears[block].intersect(triangle, self.is_vast);
                                 let mut hit =
-                                    crossing.within(visits.rays.min_distance, distances[block]);
+                                    candidates.within(queued.rays.min_distance, distances[block]);
                                 if let Some(filter) = filter {
-                                    let source = |lane| {
-                                        (visits.source[lane] as usize, visits.instance[lane], part)
+                                    let owner = |lane| {
+                                        (
+                                            queued.ray_index[lane] as usize,
+                                            queued.instance[lane],
+                                            primitive,
+                                        )
                                     };
-                                    hit = crossing.filtered(
+                                    hit = candidates.filtered(
                                         hit,
                                         filter,
                                         leaf.ids[slot].into(),
-                                        source,
+                                        owner,
                                     );
                                 }
                                 let distance =
-                                    if CLOSEST { crossing.distance } else { Float::zero() };
+                                    if CLOSEST { candidates.distance } else { Float::zero() };
                                 distances[block] = hit.select(distance, distances[block]);
-                                parts[block] = hit.select(part.into(), parts[block]);
+                                primitives[block] = hit.select(primitive.into(), primitives[block]);
                             }
                         }
                         let furthest = furthest(&distances);
@@ -82,8 +87,8 @@ impl Mesh {
                 if nodes >= NODE_BUDGET || tested >= TRIANGLE_BUDGET {
                     return false;
                 }
-                for (block, visits) in packet.iter().enumerate() {
-                    visits.report(distances[block], parts[block], hits);
+                for (block, queued) in packet.iter().enumerate() {
+                    queued.report(distances[block], primitives[block], hits);
                 }
                 true
             },

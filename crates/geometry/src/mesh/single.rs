@@ -3,8 +3,8 @@
 use rayshoal_math::lanes::{Float, Simd, UInt};
 
 use super::triangle::{Axes, Leaf, Shear};
-use super::{Mesh, part};
-use crate::bvh::{Probe, STOP, Slopes};
+use super::{Mesh, primitive};
+use crate::bvh::{InverseDirection, STOP, TraversalRay};
 use crate::ray::{Filter, NONE, Rays};
 
 /// One ray, as the leaves of one instance see it.
@@ -15,26 +15,26 @@ pub(super) struct LeafRay<'a, E: Simd> {
     pub is_vast: bool,
     pub filter: Filter<'a>,
     /// The ray's number and the instance, for the filter.
-    pub source: (usize, u32),
+    pub owner: (usize, u32),
 }
 
 impl<E: Simd> LeafRay<'_, E> {
     /// The distance to each triangle of the leaf at `line`, or infinity where it does not count.
     #[inline(always)]
     pub fn test(&self, leaf: &Leaf, line: usize, max_distance: f32) -> Float<E> {
-        let crossing = self.shear.cross(leaf.all(self.axes), self.is_vast);
-        let mut hit = crossing.within(self.min_distance.into(), max_distance.into());
+        let candidates = self.shear.intersect(leaf.all(self.axes), self.is_vast);
+        let mut hit = candidates.within(self.min_distance.into(), max_distance.into());
         if let Some(filter) = self.filter {
-            let (ray, instance) = self.source;
-            hit = crossing.filtered(hit, filter, UInt::load(&leaf.ids), |slot| {
-                (ray, instance, part(line, slot))
+            let (ray, instance) = self.owner;
+            hit = candidates.filtered(hit, filter, UInt::load(&leaf.ids), |slot| {
+                (ray, instance, primitive(line, slot))
             });
         }
-        hit.select(crossing.distance, f32::INFINITY.into())
+        hit.select(candidates.distance, f32::INFINITY.into())
     }
 }
 
-/// The distance and part of the nearest of a leaf's hits. With `CLOSEST` off, zeros.
+/// The distance and primitive of the nearest of a leaf's hits. With `CLOSEST` off, zeros.
 #[inline(always)]
 pub(super) fn nearest<E: Simd, const CLOSEST: bool>(
     distances: Float<E>,
@@ -44,12 +44,12 @@ pub(super) fn nearest<E: Simd, const CLOSEST: bool>(
         return (0.0, 0);
     }
     let nearest = distances.min_lane();
-    (nearest, part(line, distances.eq(nearest).bits().trailing_zeros() as usize))
+    (nearest, primitive(line, distances.eq(nearest).bits().trailing_zeros() as usize))
 }
 
 impl Mesh {
-    /// Traces the ray that is in every lane. Gives the distance and part of a hit, and adds the
-    /// nodes and leaves visited to `steps`.
+    /// Traces the ray that is in every lane. Gives the distance and primitive of a hit, and adds
+    /// the nodes and leaves visited to `steps`.
     #[inline(always)]
     pub(crate) fn trace_one<E: Simd, const CLOSEST: bool>(
         &self,
@@ -60,16 +60,16 @@ impl Mesh {
     ) -> Option<(f32, u32)> {
         // Two copies, so that the usual one has no call in its loop.
         match self.is_vast {
-            false => self.walk_one::<E, CLOSEST, false>(ray, instance, filter, steps),
+            false => self.traverse_one::<E, CLOSEST, false>(ray, instance, filter, steps),
             true => E::enter(
                 #[inline(always)]
-                || self.walk_one::<E, CLOSEST, true>(ray, instance, filter, steps),
+                || self.traverse_one::<E, CLOSEST, true>(ray, instance, filter, steps),
             ),
         }
     }
 
     #[inline(always)]
-    fn walk_one<E: Simd, const CLOSEST: bool, const VAST: bool>(
+    fn traverse_one<E: Simd, const CLOSEST: bool, const VAST: bool>(
         &self,
         ray: &Rays<E>,
         instance: u32,
@@ -79,11 +79,11 @@ impl Mesh {
         let (shear, main_axis) = Shear::of(ray);
         let (axes, min_distance) = (&Axes::ending_in(main_axis[0]), ray.min_distance[0]);
         let leaf_ray =
-            LeafRay { shear, axes, min_distance, is_vast: VAST, filter, source: (0, instance) };
-        let probe = Probe::ray(Slopes::of(ray), ray.min_distance);
+            LeafRay { shear, axes, min_distance, is_vast: VAST, filter, owner: (0, instance) };
+        let traversal_ray = TraversalRay::ray(InverseDirection::of(ray), ray.min_distance);
         let (mut found, mut distance, mut leaves) = (NONE, 0.0, 0);
-        *steps += self.tree.descend::<E, CLOSEST>(
-            &probe,
+        *steps += self.bvh.traverse::<E, CLOSEST>(
+            &traversal_ray,
             ray.max_distance[0],
             u32::MAX,
             #[inline(always)]

@@ -7,38 +7,38 @@ use rayshoal_math::lanewise;
 use super::Mesh;
 use super::single::{LeafRay, nearest};
 use super::triangle::{Axes, Leaf, Shear};
-use crate::bvh::{PACKET_RAYS, Patience, STREAM_RAYS, Slopes, Stream};
+use crate::bvh::{Backoff, InverseDirection, PACKET_RAYS, STREAM_RAYS, Stream};
 use crate::ray::{Filter, Hits, NONE, Rays};
 
 lanewise! {
     /// Rays on their way into meshes.
-    pub(crate) struct Visits<S> {
+    pub(crate) struct InstanceRays<S> {
         /// In the mesh's own space.
         pub rays: Rays<S>,
         /// Each ray's place in the batch.
-        pub source: UInt<S>,
+        pub ray_index: UInt<S>,
         pub instance: UInt<S>,
     }
 }
 
-impl<S: Simd> AsRef<Rays<S>> for Visits<S> {
+impl<S: Simd> AsRef<Rays<S>> for InstanceRays<S> {
     #[inline(always)]
     fn as_ref(&self) -> &Rays<S> {
         &self.rays
     }
 }
 
-impl<S: Simd> Visits<S> {
-    /// Copies the hits on `part`s to their rays' places in the batch.
+impl<S: Simd> InstanceRays<S> {
+    /// Copies the hits on `primitive`s to their rays' places in the batch.
     #[inline(always)]
-    pub(super) fn report(&self, distance: Float<S>, part: UInt<S>, hits: &mut [Hits<S>]) {
-        for lane in (!part.eq(NONE)).lanes() {
-            let source = self.source[lane] as usize;
-            hits[source / S::LANES].set_lane(
-                source % S::LANES,
+    pub(super) fn report(&self, distance: Float<S>, primitive: UInt<S>, hits: &mut [Hits<S>]) {
+        for lane in (!primitive.eq(NONE)).lanes() {
+            let ray_index = self.ray_index[lane] as usize;
+            hits[ray_index / S::LANES].set_lane(
+                ray_index % S::LANES,
                 distance[lane],
                 self.instance[lane],
-                part[lane],
+                primitive[lane],
             );
         }
     }
@@ -72,7 +72,7 @@ impl<'a> MeshStream<'a> {
     #[inline(never)]
     pub fn trace<S: Simd, const CLOSEST: bool>(
         &mut self,
-        visits: &[Visits<S>],
+        queued: &[InstanceRays<S>],
         count: usize,
         mesh_of: impl Fn(u32) -> &'a Mesh,
         filter: Filter<'_>,
@@ -82,40 +82,44 @@ impl<'a> MeshStream<'a> {
             #[inline(always)]
             || {
                 let packet_blocks = PACKET_RAYS / S::LANES;
-                let mut patience = Patience::default();
-                for (number, packet) in visits.chunks(packet_blocks).enumerate() {
-                    if (number + 1) * PACKET_RAYS <= count && patience.is_left() {
+                let mut backoff = Backoff::default();
+                for (number, packet) in queued.chunks(packet_blocks).enumerate() {
+                    if (number + 1) * PACKET_RAYS <= count && backoff.should_try() {
                         let mesh = mesh_of(packet[0].instance[0]);
-                        if patience.note(mesh.trace_packet::<S, CLOSEST>(packet, filter, hits)) {
+                        if backoff.record(mesh.trace_packet::<S, CLOSEST>(packet, filter, hits)) {
                             continue;
                         }
                     }
                     for block in (number * packet_blocks..).take(packet.len()) {
-                        self.admit(&visits[block], Mask::first(count - block * S::LANES), &mesh_of);
+                        self.add_rays(
+                            &queued[block],
+                            Mask::first(count - block * S::LANES),
+                            &mesh_of,
+                        );
                         self.blocks.push(block);
                     }
-                    if self.stream.admitted() + PACKET_RAYS > STREAM_RAYS {
-                        self.run::<S, CLOSEST>(visits, filter, hits);
+                    if self.stream.ray_count() + PACKET_RAYS > STREAM_RAYS {
+                        self.run::<S, CLOSEST>(queued, filter, hits);
                     }
                 }
-                self.run::<S, CLOSEST>(visits, filter, hits);
+                self.run::<S, CLOSEST>(queued, filter, hits);
             },
         );
     }
 
     #[inline(always)]
-    fn admit<S: Simd>(
+    fn add_rays<S: Simd>(
         &mut self,
-        visits: &Visits<S>,
+        queued: &InstanceRays<S>,
         live: Mask<S>,
         mesh_of: &impl Fn(u32) -> &'a Mesh,
     ) {
-        let first = self.stream.admitted();
-        let instances = live.select(visits.instance, visits.instance[0].into());
-        self.stream.admit(&visits.rays, &Slopes::of(&visits.rays), live, |lane| {
-            &mesh_of(instances[lane]).tree
+        let first = self.stream.ray_count();
+        let instances = live.select(queued.instance, queued.instance[0].into());
+        self.stream.add_rays(&queued.rays, &InverseDirection::of(&queued.rays), live, |lane| {
+            &mesh_of(instances[lane]).bvh
         });
-        let (shear, main_axis) = Shear::of(&visits.rays);
+        let (shear, main_axis) = Shear::of(&queued.rays);
         for (column, &word) in self.shears.iter_mut().zip(shear.words()) {
             Float::from_bits(word).store(&mut column[first..]);
         }
@@ -130,25 +134,25 @@ impl<'a> MeshStream<'a> {
     #[inline(never)]
     fn run<S: Simd, const CLOSEST: bool>(
         &mut self,
-        visits: &[Visits<S>],
+        queued: &[InstanceRays<S>],
         filter: Filter<'_>,
         hits: &mut [Hits<S>],
     ) {
         S::enter(
             #[inline(always)]
             || {
-                let vast = &self.is_vast[..self.stream.admitted()];
+                let vast = &self.is_vast[..self.stream.ray_count()];
                 let is_plain = filter.is_none() && !vast.iter().fold(false, |any, &own| any | own);
                 while self.stream.advance::<S::Eight, CLOSEST>() {
                     // Two copies, so that the usual one has no call in its loop.
                     match is_plain {
-                        true => self.test_leaves::<S, CLOSEST, true>(visits, None),
-                        false => self.test_leaves::<S, CLOSEST, false>(visits, filter),
+                        true => self.test_leaves::<S, CLOSEST, true>(queued, None),
+                        false => self.test_leaves::<S, CLOSEST, false>(queued, filter),
                     }
                 }
                 for (first, block) in (0..).step_by(S::LANES).zip(self.blocks.drain(..)) {
                     let distance = Float::load(&self.stream.max_distance[first..]);
-                    visits[block].report(distance, UInt::load(&self.found[first..]), hits);
+                    queued[block].report(distance, UInt::load(&self.found[first..]), hits);
                 }
                 self.stream.clear();
             },
@@ -158,7 +162,7 @@ impl<'a> MeshStream<'a> {
     #[inline(always)]
     fn test_leaves<S: Simd, const CLOSEST: bool, const PLAIN: bool>(
         &mut self,
-        visits: &[Visits<S>],
+        queued: &[InstanceRays<S>],
         filter: Filter<'_>,
     ) {
         self.stream.visit_leaves::<S::Eight, CLOSEST>(
@@ -169,19 +173,19 @@ impl<'a> MeshStream<'a> {
                 for (word, column) in shear.words_mut().iter_mut().zip(&self.shears) {
                     *word = Float::from(column[ray]).to_bits();
                 }
-                let source = filter.map_or((0, 0), |_| {
-                    let (visits, lane) = (&visits[self.blocks[ray / S::LANES]], ray % S::LANES);
-                    (visits.source[lane] as usize, visits.instance[lane])
+                let owner = filter.map_or((0, 0), |_| {
+                    let (queued, lane) = (&queued[self.blocks[ray / S::LANES]], ray % S::LANES);
+                    (queued.ray_index[lane] as usize, queued.instance[lane])
                 });
                 let (axes, is_vast) = (&self.axes[ray], !PLAIN && self.is_vast[ray]);
-                let leaf_ray = LeafRay { shear, axes, min_distance, is_vast, filter, source };
-                // SAFETY: `admit` gives the stream only the trees of meshes.
+                let leaf_ray = LeafRay { shear, axes, min_distance, is_vast, filter, owner };
+                // SAFETY: `add_rays` gives the stream only the trees of meshes.
                 leaf_ray.test(unsafe { leaf.read() }, leaf.number(), max_distance)
             },
             #[inline(always)]
             |ray, leaf, distances| {
-                let (distance, part) = nearest::<S::Eight, CLOSEST>(distances, leaf.number());
-                self.found[ray] = part;
+                let (distance, primitive) = nearest::<S::Eight, CLOSEST>(distances, leaf.number());
+                self.found[ray] = primitive;
                 distance
             },
         );

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use rayshoal_math::lanes::{Float, Mask, Simd, UInt, Vector};
 use rayshoal_math::{Vec3, lanewise, widen};
 
-use crate::bvh::Line;
+use crate::bvh::CacheLine;
 use crate::ray::{NONE, Rays};
 use crate::{Candidate, InstanceId};
 
@@ -25,7 +25,7 @@ pub(crate) struct Leaf {
 }
 
 impl Leaf {
-    pub const LINES: usize = size_of::<Self>() / size_of::<Line>();
+    pub const LINES: usize = size_of::<Self>() / size_of::<CacheLine>();
     pub const EMPTY: Self = Self { corners: [[[f32::NAN; 8]; 3]; 3], ids: [NONE; 8] };
 
     #[inline(always)]
@@ -129,7 +129,7 @@ impl<S: Simd> Shear<S> {
 
     /// Where the ray's line crosses each triangle of a mesh that may be [vast](super::Mesh::vast).
     #[inline(always)]
-    pub fn cross(&self, corners: [Vector<S>; 3], is_vast: bool) -> Crossing<S> {
+    pub fn intersect(&self, corners: [Vector<S>; 3], is_vast: bool) -> TriangleHits<S> {
         let (a, b, c) = (self.apply(corners[0]), self.apply(corners[1]), self.apply(corners[2]));
         // Plain products would lose a thin triangle's distance, and rays would hit their own start.
         let weights = Vector::new(edge(c, b), edge(a, c), edge(b, a));
@@ -141,7 +141,7 @@ impl<S: Simd> Shear<S> {
             depth = exact.is_finite().select(exact, depth);
         }
         let distance = depth * self.slope.z;
-        Crossing { inside, distance, weights, corners: [a, b, c], heading: self.slope.z }
+        TriangleHits { inside, distance, weights, corners: [a, b, c], heading: self.slope.z }
     }
 }
 
@@ -172,8 +172,8 @@ fn edge<S: Simd>(from: Vector<S>, to: Vector<S>) -> Float<S> {
     Float::difference_of_products([from.x, to.y], [from.y, to.x])
 }
 
-/// The result of [`Shear::cross`].
-pub(crate) struct Crossing<S: Simd> {
+/// The result of [`Shear::intersect`].
+pub(crate) struct TriangleHits<S: Simd> {
     inside: Mask<S>,
     pub distance: Float<S>,
     weights: Vector<S>,
@@ -181,24 +181,24 @@ pub(crate) struct Crossing<S: Simd> {
     heading: Float<S>,
 }
 
-impl<S: Simd> Crossing<S> {
+impl<S: Simd> TriangleHits<S> {
     #[inline(always)]
     pub fn within(&self, min_distance: Float<S>, max_distance: Float<S>) -> Mask<S> {
         self.inside & self.distance.gt(min_distance) & self.distance.lt(max_distance)
     }
 
-    /// The lanes of `hit` that `filter` accepts. `source(lane)` gives the ray, instance and part.
+    /// The lanes of `hit` that `filter` accepts. `owner(lane)` gives ray, instance and primitive.
     #[inline(always)]
     pub fn filtered(
         &self,
         hit: Mask<S>,
         filter: &dyn Fn(&Candidate) -> bool,
         ids: UInt<S>,
-        source: impl Fn(usize) -> (usize, u32, u32),
+        owner: impl Fn(usize) -> (usize, u32, u32),
     ) -> Mask<S> {
         let mut accepted = 0;
         for lane in hit.lanes() {
-            let (ray, instance, part) = source(lane);
+            let (ray, instance, primitive) = owner(lane);
             let weights = self.weights.lane(lane);
             let sum = weights.x + weights.y + weights.z;
             let on_edge = weights.as_array().contains(&0.0);
@@ -209,8 +209,8 @@ impl<S: Simd> Crossing<S> {
                 instance: InstanceId(instance),
                 triangle: ids[lane],
                 barycentrics: [weights.y / sum, weights.z / sum],
-                part,
-                is_neighbours: on_edge && !self.holds_origin(lane),
+                primitive,
+                is_duplicate: on_edge && !self.holds_origin(lane),
             };
             accepted |= u32::from(filter(&candidate)) << lane;
         }

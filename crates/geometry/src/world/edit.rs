@@ -5,12 +5,12 @@ use std::sync::Arc;
 use rayshoal_math::Transform;
 use rayshoal_math::lanes::{Baseline, Lanewise};
 
-use super::{Index, Instance, World};
-use crate::bvh::Item;
+use super::{Instance, TopLevel, World};
+use crate::bvh::PrimRef;
 use crate::placement::Placement;
 use crate::{Aabb, BoxTree, Error, InstanceId, Mesh, Shape};
 
-/// Up to this many instances need no tree: a vector of rays is tested against each.
+/// Up to this many instances need no BVH: a vector of rays is tested against each.
 const FEW_SHAPES: usize = 20;
 const FEW_MESHES: usize = 4;
 
@@ -19,52 +19,53 @@ const FEW_MESHES: usize = 4;
 pub struct Editor<'a>(&'a mut World);
 
 impl World {
-    /// Makes changes, and then rebuilds the tree over the instances, once. No mesh is rebuilt.
+    /// Makes changes, and then rebuilds the BVH over the instances, once. No mesh is rebuilt.
     pub fn edit<R>(&mut self, changes: impl FnOnce(&mut Editor<'_>) -> R) -> R {
         changes(&mut Editor(self))
     }
 
-    fn build_index(&self) -> Index {
-        let mut index = Index::default();
+    fn build_top_level(&self) -> TopLevel {
+        let mut top_level = TopLevel::default();
         for mesh in self.distinct_meshes() {
-            index.mesh_depth = index.mesh_depth.max(mesh.tree.depth());
-            index.mesh_bytes += mesh.tree.bytes();
+            top_level.mesh_depth = top_level.mesh_depth.max(mesh.bvh.depth());
+            top_level.mesh_bytes += mesh.bvh.bytes();
         }
         let (mut shapes, mut meshes) = (Vec::new(), Vec::new());
         let with_kind = |id: u32| (id, self.placements.row::<Baseline>(id).kind[0]);
         for (id, instance) in (0..).zip(&self.instances) {
             let Some(instance) = instance else { continue };
             match instance.bounds {
-                None => index.shapes.push(with_kind(id)),
+                None => top_level.shapes.push(with_kind(id)),
                 Some(bounds) if bounds.is_empty() => {}
                 Some(bounds) => {
-                    index.bounds = Some(bounds.union(&index.bounds.unwrap_or(bounds)));
+                    top_level.bounds = Some(bounds.union(&top_level.bounds.unwrap_or(bounds)));
                     let list = if instance.shape.is_some() { &mut shapes } else { &mut meshes };
-                    list.push(Item::new(&bounds, id));
+                    list.push(PrimRef::new(&bounds, id));
                 }
             }
         }
         if shapes.len() <= FEW_SHAPES {
-            index.shapes.extend(shapes.drain(..).map(|item| with_kind(item.id())));
+            top_level.shapes.extend(shapes.drain(..).map(|prim_ref| with_kind(prim_ref.id())));
         }
         if meshes.len() <= FEW_MESHES {
-            index.meshes.extend(meshes.drain(..).map(|item| item.id()));
+            top_level.meshes.extend(meshes.drain(..).map(|prim_ref| prim_ref.id()));
         }
         shapes.append(&mut meshes);
-        index.tree = (!shapes.is_empty()).then(|| BoxTree::from_items(shapes));
-        if let ([], &[only], None) = (&index.shapes[..], &index.meshes[..], &index.tree) {
+        top_level.bvh = (!shapes.is_empty()).then(|| BoxTree::from_refs(shapes));
+        if let ([], &[only], None) = (&top_level.shapes[..], &top_level.meshes[..], &top_level.bvh)
+        {
             let is_unmoved = self.instances[only as usize]
                 .as_ref()
                 .is_some_and(|own| own.transform == Transform::IDENTITY);
-            index.lone_mesh = is_unmoved.then_some(only);
+            top_level.single_mesh = is_unmoved.then_some(only);
         }
-        index
+        top_level
     }
 }
 
 impl Drop for Editor<'_> {
     fn drop(&mut self) {
-        self.0.index = self.0.build_index();
+        self.0.top_level = self.0.build_top_level();
     }
 }
 
@@ -149,7 +150,8 @@ impl Editor<'_> {
         let in_range =
             positions.iter().copied().filter(|p| p.iter().all(|c| c.abs() <= Mesh::MAX_COORDINATE));
         // Twice the reach allows for the padding of the boxes that will be transformed.
-        if 2.0 * Aabb::around(in_range).transformed(&transform).reach() > BoxTree::MAX_COORDINATE {
+        if 2.0 * Aabb::around(in_range).transformed(&transform).max_abs() > BoxTree::MAX_COORDINATE
+        {
             return Err(Error::Transform);
         }
         Arc::make_mut(mesh).refit(positions, triangles)?;
@@ -170,7 +172,7 @@ fn place(
     let (bounds, placement) = match &shape {
         Some(shape) => (shape.bounds(&transform), Placement::of_shape(shape, &transform)),
         None => {
-            let boxes = mesh.into_iter().flat_map(|mesh| mesh.tree.top_boxes());
+            let boxes = mesh.into_iter().flat_map(|mesh| mesh.bvh.top_boxes());
             let bounds =
                 boxes.fold(Aabb::EMPTY, |all, bounds| all.union(&bounds.transformed(&transform)));
             (Some(bounds), Placement::of_mesh(&transform))
@@ -182,7 +184,7 @@ fn place(
         .all(|word| f32::from_bits(word[0]).abs() <= BoxTree::MAX_COORDINATE);
     match bounds {
         Some(Aabb::EMPTY) => {}
-        Some(bounds) if bounds.reach() > BoxTree::MAX_COORDINATE => return Err(Error::Transform),
+        Some(bounds) if bounds.max_abs() > BoxTree::MAX_COORDINATE => return Err(Error::Transform),
         _ if !fits_f32 => return Err(Error::Transform),
         _ => {}
     }

@@ -42,7 +42,7 @@ pub struct World {
     instances: Vec<Option<Instance>>,
     meshes: Vec<Option<Arc<Mesh>>>,
     placements: Table<Placement<Baseline>>,
-    index: Index,
+    top_level: TopLevel,
     level: SimdLevel,
 }
 
@@ -55,16 +55,17 @@ struct Instance {
     bounds: Option<Aabb>,
 }
 
-/// How queries find the instances. Each is in one of the three.
+/// How queries find the instances. Each is in one of the first three fields.
 #[derive(Clone, Debug, Default)]
-struct Index {
+struct TopLevel {
     /// Shapes that every ray is tested against, with their kinds.
     shapes: Vec<(u32, u32)>,
     /// Likewise for meshes.
     meshes: Vec<u32>,
-    tree: Option<BoxTree>,
+    /// The top-level BVH (TLAS), once there are too many to test them all.
+    bvh: Option<BoxTree>,
     /// Set if the world is just one mesh, untransformed: single rays then go straight into it.
-    lone_mesh: Option<u32>,
+    single_mesh: Option<u32>,
     bounds: Option<Aabb>,
     /// The depth of the deepest mesh, and the memory of all the different ones.
     mesh_depth: usize,
@@ -78,7 +79,7 @@ impl World {
             instances: Vec::new(),
             meshes: Vec::new(),
             placements: Table::default(),
-            index: Index::default(),
+            top_level: TopLevel::default(),
             level: SimdLevel::best(),
         }
     }
@@ -90,30 +91,31 @@ impl World {
 
     /// A box around everything but infinite planes.
     pub fn bounds(&self) -> Aabb {
-        self.index.bounds.unwrap_or(Aabb::EMPTY)
+        self.top_level.bounds.unwrap_or(Aabb::EMPTY)
     }
 
-    /// The shape of the tree over the instances, if there are enough to need one, and the memory
+    /// The shape of the BVH over the instances, if there are enough to need one, and the memory
     /// of the whole world, with each mesh counted once.
     pub fn statistics(&self) -> Statistics {
-        let mut statistics = self.index.tree.as_ref().map(BoxTree::statistics).unwrap_or_default();
+        let mut statistics =
+            self.top_level.bvh.as_ref().map(BoxTree::statistics).unwrap_or_default();
         let each = size_of::<Option<Instance>>()
             + size_of::<usize>()
             + size_of::<Placement<Baseline>>() / Baseline::LANES;
-        statistics.bytes += self.index.mesh_bytes + self.instances.len() * each;
+        statistics.bytes += self.top_level.mesh_bytes + self.instances.len() * each;
         statistics
     }
 
-    /// Checks the tree over the instances, and each mesh.
+    /// Checks the BVH over the instances, and each mesh.
     ///
     /// # Errors
     ///
     /// Only through a bug in this crate.
     pub fn validate(&self) -> Result<(), Error> {
-        if let Some(BoxTree { tree, .. }) = &self.index.tree {
+        if let Some(BoxTree { bvh, .. }) = &self.top_level.bvh {
             let bounds_of =
                 |id: usize| self.instances[id].as_ref().and_then(|instance| instance.bounds);
-            tree.validate(|id, bounds| bounds_of(id).is_some_and(|own| bounds.contains(&own)))?;
+            bvh.validate(|id, bounds| bounds_of(id).is_some_and(|own| bounds.contains(&own)))?;
         }
         self.distinct_meshes().try_for_each(Mesh::validate)
     }

@@ -4,7 +4,7 @@
 use rayshoal_math::{DVec3, Transform, narrow, widen};
 
 use super::World;
-use crate::piece::{Ellipsoid, Piece};
+use crate::primitive::{Ellipsoid, Primitive};
 use crate::{Aabb, InstanceId, Shape};
 
 /// The point of a surface that is nearest to some other point.
@@ -28,8 +28,8 @@ impl World {
             return None;
         }
         let measure = |bounds: &Aabb| bounds.distance_squared(point).sqrt();
-        self.search(&measure, max_distance.into(), &mut |instance, triangle, piece, limit| {
-            let position = piece.nearest(point);
+        self.search(&measure, max_distance.into(), &mut |instance, triangle, primitive, limit| {
+            let position = primitive.nearest(point);
             let distance = (position - point).mag();
             if distance <= limit {
                 best = Some(Nearest {
@@ -58,33 +58,33 @@ impl World {
         self.search(
             &|bounds| f64::from(!bounds.overlaps(region)),
             0.0,
-            &mut |instance, triangle, piece, limit| {
-                if piece.touches(min, max) {
+            &mut |instance, triangle, primitive, limit| {
+                if primitive.touches(min, max) {
                     found.push((instance, triangle));
                 }
                 limit
             },
         );
-        // A triangle that was cut is in several leaves.
+        // Spatial splits put a triangle in several leaves.
         found.sort_unstable();
         found.dedup();
     }
 
-    /// Calls `visit(instance, triangle, piece, limit)`, which gives the new limit, for each piece of
-    /// surface in a box that `measure` puts within the limit.
+    /// Calls `visit(instance, triangle, primitive, limit)`, which gives the new limit, for each
+    /// primitive in a box that `measure` puts within the limit.
     fn search(
         &self,
         measure: &impl Fn(&Aabb) -> f64,
         mut limit: f64,
-        visit: &mut impl FnMut(InstanceId, u32, Piece, f64) -> f64,
+        visit: &mut impl FnMut(InstanceId, u32, Primitive, f64) -> f64,
     ) {
         let mut search_instance =
             |id: usize, limit: f64| self.search_instance(id, measure, limit, visit);
-        for &id in self.index.shapes.iter().map(|(id, _)| id).chain(&self.index.meshes) {
+        for &id in self.top_level.shapes.iter().map(|(id, _)| id).chain(&self.top_level.meshes) {
             limit = search_instance(id as usize, limit);
         }
-        if let Some(top) = &self.index.tree {
-            top.tree.search(measure, limit, &mut search_instance);
+        if let Some(tlas) = &self.top_level.bvh {
+            tlas.bvh.search(measure, limit, &mut search_instance);
         }
     }
 
@@ -94,23 +94,26 @@ impl World {
         id: usize,
         measure: &impl Fn(&Aabb) -> f64,
         mut limit: f64,
-        visit: &mut impl FnMut(InstanceId, u32, Piece, f64) -> f64,
+        visit: &mut impl FnMut(InstanceId, u32, Primitive, f64) -> f64,
     ) -> f64 {
-        let instance = self.instances[id].as_ref().expect("the index holds no removed instance");
+        let instance =
+            self.instances[id].as_ref().expect("the top level holds no removed instance");
         let (transform, name) = (&instance.transform, InstanceId(id as u32));
         if let Some(shape) = &instance.shape {
-            for_each_piece(shape, transform, |face, piece| limit = visit(name, face, piece, limit));
+            for_each_primitive(shape, transform, |face, primitive| {
+                limit = visit(name, face, primitive, limit)
+            });
             return limit;
         }
         let (mesh, moved) = (self.mesh(name.0), *transform != Transform::IDENTITY);
         let measure = |bounds: &Aabb| {
             if moved { measure(&bounds.transformed(transform)) } else { measure(bounds) }
         };
-        mesh.tree.search(&measure, limit, &mut |leaf, mut limit| {
+        mesh.bvh.search(&measure, limit, &mut |leaf, mut limit| {
             for (triangle, corners) in mesh.triangles_in(leaf) {
                 if measure(&Aabb::around(corners)) <= limit {
-                    let piece = Piece::Triangle(corners.map(|p| transform.point(widen(p))));
-                    limit = visit(name, triangle, piece, limit);
+                    let primitive = Primitive::Triangle(corners.map(|p| transform.point(widen(p))));
+                    limit = visit(name, triangle, primitive, limit);
                 }
             }
             limit
@@ -118,20 +121,20 @@ impl World {
     }
 }
 
-fn for_each_piece(shape: &Shape, transform: &Transform, mut visit: impl FnMut(u32, Piece)) {
+fn for_each_primitive(shape: &Shape, transform: &Transform, mut visit: impl FnMut(u32, Primitive)) {
     let parallelogram = |corner: DVec3, u: DVec3, v: DVec3| {
-        Piece::Parallelogram(
+        Primitive::Parallelogram(
             [corner, corner + u, corner + u + v, corner + v].map(|p| transform.point(p)),
         )
     };
     match *shape {
         Shape::Sphere { center, radius } => {
             let (center, axes) = (transform.point(center), transform.linear * radius);
-            visit(0, Piece::Ellipsoid(Ellipsoid { center, axes }));
+            visit(0, Primitive::Ellipsoid(Ellipsoid { center, axes }));
         }
         Shape::Plane { point, normal } => {
             let (point, normal) = (transform.point(point), transform.normal(normal).normalized());
-            visit(0, Piece::Plane { point, normal });
+            visit(0, Primitive::Plane { point, normal });
         }
         Shape::Parallelogram { corner, u, v } => {
             visit(0, parallelogram(corner.into(), u.into(), v.into()))

@@ -15,47 +15,47 @@ const BATCH: usize = 1024;
 const FEW_RAYS: usize = 48;
 
 impl World {
-    /// The first surface along a ray.
+    /// The closest hit along a ray.
     #[inline]
     pub fn intersect(&self, ray: &Ray) -> Option<Hit> {
-        self.first(ray, None, &mut 0)
+        self.closest_hit(ray, None, &mut 0)
     }
 
-    /// Whether any surface lies along a ray. It stops at the first that it finds.
+    /// Whether the ray hits anything. It stops at any hit, which makes it the query for shadows.
     #[inline]
     pub fn occluded(&self, ray: &Ray) -> bool {
-        self.any(ray, None)
+        self.any_hit(ray, None)
     }
 
     /// [`World::intersect`] for each ray, about twice as fast as one by one.
     ///
-    /// Rays that run side by side, as a camera's do, go faster still if each run of 32 is a compact
+    /// Coherent rays, such as a camera's, go faster still if each run of 32 is a compact
     /// tile. It works on the calling thread: give each thread some thousands of rays.
     ///
     /// # Panics
     ///
     /// If the slices differ in length.
     pub fn intersect_batch(&self, rays: &[Ray], hits: &mut [Option<Hit>]) {
-        self.first_of_each(rays, None, hits);
+        self.closest_hits(rays, None, hits);
     }
 
     /// [`World::occluded`] for each ray. See [`World::intersect_batch`].
     pub fn occluded_batch(&self, rays: &[Ray], occluded: &mut [bool]) {
-        self.any_of_each(rays, None, occluded);
+        self.any_hits(rays, None, occluded);
     }
 
-    /// The first surface that `accept` says yes to: for cut-outs, masks and one-sided surfaces.
+    /// The closest hit that `accept` says yes to: for cut-outs, masks and one-sided surfaces.
     pub fn intersect_filtered(
         &self,
         ray: &Ray,
         accept: impl Fn(&Candidate) -> bool,
     ) -> Option<Hit> {
-        self.first(ray, Some(&accept), &mut 0)
+        self.closest_hit(ray, Some(&accept), &mut 0)
     }
 
     /// Whether `accept` says yes to any surface along a ray.
     pub fn occluded_filtered(&self, ray: &Ray, accept: impl Fn(&Candidate) -> bool) -> bool {
-        self.any(ray, Some(&accept))
+        self.any_hit(ray, Some(&accept))
     }
 
     /// [`World::intersect_filtered`] for each ray. See [`World::intersect_batch`].
@@ -65,7 +65,7 @@ impl World {
         hits: &mut [Option<Hit>],
         accept: impl Fn(&Candidate) -> bool,
     ) {
-        self.first_of_each(rays, Some(&accept), hits);
+        self.closest_hits(rays, Some(&accept), hits);
     }
 
     /// [`World::occluded_filtered`] for each ray. See [`World::intersect_batch`].
@@ -75,7 +75,7 @@ impl World {
         occluded: &mut [bool],
         accept: impl Fn(&Candidate) -> bool,
     ) {
-        self.any_of_each(rays, Some(&accept), occluded);
+        self.any_hits(rays, Some(&accept), occluded);
     }
 
     /// Replaces the contents of `hits` with every surface along a ray, nearest first.
@@ -85,13 +85,13 @@ impl World {
     pub fn intersect_all(&self, ray: &Ray, hits: &mut Vec<Hit>) {
         hits.clear();
         let all = RefCell::new(hits);
-        let note_and_refuse = |candidate: &Candidate| {
-            if !candidate.is_neighbours {
-                all.borrow_mut().extend(self.level.run(Describe(self, ray, candidate)));
+        let record_and_reject = |candidate: &Candidate| {
+            if !candidate.is_duplicate {
+                all.borrow_mut().extend(self.level.run(CompleteHit(self, ray, candidate)));
             }
             false
         };
-        self.first(ray, Some(&note_and_refuse), &mut 0);
+        self.closest_hit(ray, Some(&record_and_reject), &mut 0);
         let key = |hit: &Hit| (hit.distance.to_bits(), hit.instance, hit.triangle, !hit.front);
         all.borrow_mut().sort_unstable_by_key(key);
         all.borrow_mut().dedup_by_key(|hit| key(hit));
@@ -100,38 +100,38 @@ impl World {
     /// How many nodes, leaves and shapes [`World::intersect`] tests for a ray.
     pub fn count_steps(&self, ray: &Ray) -> u32 {
         let mut steps = 0;
-        self.first(ray, None, &mut steps);
+        self.closest_hit(ray, None, &mut steps);
         steps
     }
 
     // These four are not generic, so that the kernels are compiled here and not in each caller's crate.
 
-    fn first(&self, ray: &Ray, filter: Filter<'_>, steps: &mut u32) -> Option<Hit> {
-        self.level.run(First(self, ray, filter, steps))
+    fn closest_hit(&self, ray: &Ray, filter: Filter<'_>, steps: &mut u32) -> Option<Hit> {
+        self.level.run(ClosestHit(self, ray, filter, steps))
     }
 
-    fn any(&self, ray: &Ray, filter: Filter<'_>) -> bool {
-        self.level.run(Any(self, ray, filter))
+    fn any_hit(&self, ray: &Ray, filter: Filter<'_>) -> bool {
+        self.level.run(AnyHit(self, ray, filter))
     }
 
     #[inline(never)]
-    fn first_of_each(&self, rays: &[Ray], filter: Filter<'_>, hits: &mut [Option<Hit>]) {
+    fn closest_hits(&self, rays: &[Ray], filter: Filter<'_>, hits: &mut [Option<Hit>]) {
         self.batch(rays, filter, hits);
     }
 
     #[inline(never)]
-    fn any_of_each(&self, rays: &[Ray], filter: Filter<'_>, occluded: &mut [bool]) {
+    fn any_hits(&self, rays: &[Ray], filter: Filter<'_>, occluded: &mut [bool]) {
         self.batch(rays, filter, occluded);
     }
 
-    fn batch<A: Answer>(&self, rays: &[Ray], filter: Filter<'_>, answers: &mut [A]) {
-        assert_eq!(rays.len(), answers.len(), "each ray needs one place for its answer");
+    fn batch<A: QueryResult>(&self, rays: &[Ray], filter: Filter<'_>, results: &mut [A]) {
+        assert_eq!(rays.len(), results.len(), "each ray needs one place for its answer");
         if rays.len() >= FEW_RAYS {
-            return self.level.run(Batch(self, rays, filter, answers));
+            return self.level.run(Batch(self, rays, filter, results));
         }
-        for (number, (ray, answer)) in rays.iter().zip(answers).enumerate() {
+        for (number, (ray, result)) in rays.iter().zip(results).enumerate() {
             let renumbered = counting_from(number, filter);
-            *answer = A::for_one(self, ray, renumbered.as_ref().map(|filter| filter as _));
+            *result = A::for_one(self, ray, renumbered.as_ref().map(|filter| filter as _));
         }
     }
 }
@@ -144,9 +144,9 @@ fn counting_from(first: usize, filter: Filter<'_>) -> Option<impl Fn(&Candidate)
     })
 }
 
-struct First<'a>(&'a World, &'a Ray, Filter<'a>, &'a mut u32);
+struct ClosestHit<'a>(&'a World, &'a Ray, Filter<'a>, &'a mut u32);
 
-impl Kernel for First<'_> {
+impl Kernel for ClosestHit<'_> {
     type Output = Option<Hit>;
 
     #[inline(always)]
@@ -158,13 +158,13 @@ impl Kernel for First<'_> {
             None => world.trace_one::<_, true>(&ray, None, steps),
             _ => world.trace_one::<_, true>(&ray, filter, steps),
         };
-        world.describe(&ray, &hit)
+        world.complete_hit(&ray, &hit)
     }
 }
 
-struct Any<'a>(&'a World, &'a Ray, Filter<'a>);
+struct AnyHit<'a>(&'a World, &'a Ray, Filter<'a>);
 
-impl Kernel for Any<'_> {
+impl Kernel for AnyHit<'_> {
     type Output = bool;
 
     #[inline(always)]
@@ -179,75 +179,78 @@ impl Kernel for Any<'_> {
     }
 }
 
-struct Describe<'a>(&'a World, &'a Ray, &'a Candidate);
+struct CompleteHit<'a>(&'a World, &'a Ray, &'a Candidate);
 
-impl Kernel for Describe<'_> {
+impl Kernel for CompleteHit<'_> {
     type Output = Option<Hit>;
 
     #[inline(always)]
     fn run<S: Simd>(self) -> Option<Hit> {
-        let Self(world, ray, &Candidate { distance, instance, part, .. }) = self;
-        let hits =
-            Hits { distance: distance.into(), instance: instance.0.into(), part: part.into() };
-        world.describe(&Rays::<S::Eight>::splat(ray), &hits)
+        let Self(world, ray, &Candidate { distance, instance, primitive, .. }) = self;
+        let hits = Hits {
+            distance: distance.into(),
+            instance: instance.0.into(),
+            primitive: primitive.into(),
+        };
+        world.complete_hit(&Rays::<S::Eight>::splat(ray), &hits)
     }
 }
 
 /// What a batch query gives for each ray.
-trait Answer: Sized {
+trait QueryResult: Sized {
     /// Whether it needs the closest hit, or any will do.
     const CLOSEST: bool;
 
     fn for_one(world: &World, ray: &Ray, filter: Filter<'_>) -> Self;
-    fn write<S: Simd>(world: &World, rays: &Rays<S>, hits: &Hits<S>, answers: &mut [Self]);
+    fn write<S: Simd>(world: &World, rays: &Rays<S>, hits: &Hits<S>, results: &mut [Self]);
 }
 
-impl Answer for Option<Hit> {
+impl QueryResult for Option<Hit> {
     const CLOSEST: bool = true;
 
     fn for_one(world: &World, ray: &Ray, filter: Filter<'_>) -> Self {
-        world.first(ray, filter, &mut 0)
+        world.closest_hit(ray, filter, &mut 0)
     }
 
     #[inline(always)]
-    fn write<S: Simd>(world: &World, rays: &Rays<S>, hits: &Hits<S>, answers: &mut [Self]) {
-        answers.fill(None);
+    fn write<S: Simd>(world: &World, rays: &Rays<S>, hits: &Hits<S>, results: &mut [Self]) {
+        results.fill(None);
         let surfaces = world.surfaces(rays, hits);
         let front = surfaces.normal.dot(rays.direction).lt(0.0);
         for lane in hits.found().lanes() {
-            answers[lane] = Some(surfaces.hit(lane, hits, front));
+            results[lane] = Some(surfaces.hit(lane, hits, front));
         }
     }
 }
 
-impl Answer for bool {
+impl QueryResult for bool {
     const CLOSEST: bool = false;
 
     fn for_one(world: &World, ray: &Ray, filter: Filter<'_>) -> Self {
-        world.any(ray, filter)
+        world.any_hit(ray, filter)
     }
 
     #[inline(always)]
-    fn write<S: Simd>(_: &World, _: &Rays<S>, hits: &Hits<S>, answers: &mut [Self]) {
+    fn write<S: Simd>(_: &World, _: &Rays<S>, hits: &Hits<S>, results: &mut [Self]) {
         let found = hits.found().bits();
-        for (lane, answer) in answers.iter_mut().enumerate() {
-            *answer = found >> lane & 1 == 1;
+        for (lane, result) in results.iter_mut().enumerate() {
+            *result = found >> lane & 1 == 1;
         }
     }
 }
 
 struct Batch<'a, A>(&'a World, &'a [Ray], Filter<'a>, &'a mut [A]);
 
-impl<A: Answer> Kernel for Batch<'_, A> {
+impl<A: QueryResult> Kernel for Batch<'_, A> {
     type Output = ();
 
     #[inline(always)]
     fn run<S: Simd>(self) {
-        let Self(world, rays, filter, answers) = self;
+        let Self(world, rays, filter, results) = self;
         let (mut tracer, mut queue, mut hits) =
             (Tracer::<S>::new(world), Queue::default(), Vec::new());
-        for (batch, (rays, answers)) in
-            rays.chunks(BATCH).zip(answers.chunks_mut(BATCH)).enumerate()
+        for (batch, (rays, results)) in
+            rays.chunks(BATCH).zip(results.chunks_mut(BATCH)).enumerate()
         {
             queue.clear();
             for rays in rays.chunks(S::LANES) {
@@ -260,8 +263,8 @@ impl<A: Answer> Kernel for Batch<'_, A> {
             } else {
                 tracer.occluded(&queue, filter, &mut hits);
             }
-            for (block, answers) in answers.chunks_mut(S::LANES).enumerate() {
-                A::write(world, &queue.blocks()[block], &hits[block], answers);
+            for (block, results) in results.chunks_mut(S::LANES).enumerate() {
+                A::write(world, &queue.blocks()[block], &hits[block], results);
             }
         }
     }

@@ -3,7 +3,7 @@
 use rayshoal_math::lanes::{Mask, Simd};
 
 use super::World;
-use crate::bvh::{Probe, STOP, Slopes};
+use crate::bvh::{InverseDirection, STOP, TraversalRay};
 use crate::placement::kind;
 use crate::ray::{Filter, Hits, NONE, Rays};
 
@@ -17,25 +17,31 @@ impl World {
         steps: &mut u32,
     ) -> Hits<E> {
         let mut best = Hits::none(ray);
-        if let Some(instance) = self.index.lone_mesh {
-            self.enter_one::<E, CLOSEST>(instance, ray, filter, &mut best, steps);
+        if let Some(instance) = self.top_level.single_mesh {
+            self.intersect_mesh::<E, CLOSEST>(instance, ray, filter, &mut best, steps);
             return best;
         }
-        *steps += self.index.shapes.len() as u32;
+        *steps += self.top_level.shapes.len() as u32;
         self.test_shapes::<E, CLOSEST>(ray, Mask::first(1), (filter, 0.into()), &mut best);
-        for &instance in &self.index.meshes {
-            self.meet_one::<E, CLOSEST>(instance, ray, filter, &mut best, steps);
+        for &instance in &self.top_level.meshes {
+            self.intersect_instance::<E, CLOSEST>(instance, ray, filter, &mut best, steps);
         }
-        if let Some(top) = &self.index.tree
+        if let Some(tlas) = &self.top_level.bvh
             && best.distance[0] > 0.0
         {
-            let nodes = top.tree.descend::<E, CLOSEST>(
-                &Probe::ray(Slopes::of(ray), ray.min_distance),
+            let nodes = tlas.bvh.traverse::<E, CLOSEST>(
+                &TraversalRay::ray(InverseDirection::of(ray), ray.min_distance),
                 best.distance[0],
                 u32::MAX,
                 #[inline(always)]
                 |instance, _| {
-                    self.meet_one::<E, CLOSEST>(instance as u32, ray, filter, &mut best, steps);
+                    self.intersect_instance::<E, CLOSEST>(
+                        instance as u32,
+                        ray,
+                        filter,
+                        &mut best,
+                        steps,
+                    );
                     if CLOSEST || best.instance[0] == NONE { best.distance[0] } else { STOP }
                 },
             );
@@ -45,7 +51,7 @@ impl World {
     }
 
     #[inline(always)]
-    fn meet_one<E: Simd, const CLOSEST: bool>(
+    fn intersect_instance<E: Simd, const CLOSEST: bool>(
         &self,
         instance: u32,
         ray: &Rays<E>,
@@ -57,7 +63,7 @@ impl World {
         if placement.kind[0] != kind::MESH {
             *steps += 1;
             let span = placement.span(placement.kind[0], ray);
-            best.consider::<CLOSEST>(
+            best.record_span::<CLOSEST>(
                 ray,
                 span,
                 instance.into(),
@@ -65,14 +71,15 @@ impl World {
                 (filter, 0.into()),
             );
         } else {
-            let local = placement.localize(&Rays { max_distance: best.distance[0].into(), ..*ray });
-            self.enter_one::<E, CLOSEST>(instance, &local, filter, best, steps);
+            let local =
+                placement.rays_to_local(&Rays { max_distance: best.distance[0].into(), ..*ray });
+            self.intersect_mesh::<E, CLOSEST>(instance, &local, filter, best, steps);
         }
     }
 
     /// Traces a ray that is in a mesh's own space.
     #[inline(always)]
-    fn enter_one<E: Simd, const CLOSEST: bool>(
+    fn intersect_mesh<E: Simd, const CLOSEST: bool>(
         &self,
         instance: u32,
         ray: &Rays<E>,
@@ -81,11 +88,14 @@ impl World {
         steps: &mut u32,
     ) {
         if ray.max_distance[0] > 0.0
-            && let Some((distance, part)) =
+            && let Some((distance, primitive)) =
                 self.mesh(instance).trace_one::<E, CLOSEST>(ray, instance, filter, steps)
         {
-            *best =
-                Hits { distance: distance.into(), instance: instance.into(), part: part.into() };
+            *best = Hits {
+                distance: distance.into(),
+                instance: instance.into(),
+                primitive: primitive.into(),
+            };
         }
     }
 }

@@ -1,4 +1,4 @@
-//! From a hit to the surface there: its point, its normal, and how far to step off it.
+//! From a hit to the surface there: its point, its normal, and the offset for rays that leave it.
 
 use rayshoal_math::lanes::{Float, Lanewise, Mask, Simd, UInt, Vector};
 use rayshoal_math::lanewise;
@@ -9,7 +9,7 @@ use crate::placement::{Placement, kind};
 use crate::ray::{Hits, NONE, Rays};
 use crate::{Hit, InstanceId};
 
-/// The clearance for each unit of the magnitudes that a surface's equation adds up.
+/// The ray offset for each unit of the magnitudes that a surface's equation adds up.
 const ROUNDING: f32 = 3.0 * f32::EPSILON;
 
 lanewise! {
@@ -24,12 +24,12 @@ lanewise! {
         pub barycentrics: [Float<S>; 2],
     }
 
-    /// A surface near a point, as an equation `gradient . (x - point) + excess = 0` in the
+    /// A surface near a point, as an equation `gradient . (x - point) + residual = 0` in the
     /// instance's own coordinates.
-    struct Tangent<S> {
+    struct TangentPlane<S> {
         gradient: Vector<S>,
-        excess: Float<S>,
-        /// The size of the terms that the shape's own test adds up, in the units of `excess`.
+        residual: Float<S>,
+        /// The size of the terms that the shape's own test adds up, in the units of `residual`.
         magnitude: Float<S>,
         triangle: UInt<S>,
         barycentrics: [Float<S>; 2],
@@ -48,10 +48,10 @@ struct Triangles<S: Simd> {
 pub(crate) fn step_off<S: Simd>(
     position: Vector<S>,
     normal: Vector<S>,
-    clearance: Float<S>,
+    ray_offset: Float<S>,
     direction: Vector<S>,
 ) -> Vector<S> {
-    normal.mul_add(clearance.copysign(normal.dot(direction)), position)
+    normal.mul_add(ray_offset.copysign(normal.dot(direction)), position)
 }
 
 impl<S: Simd> Surfaces<S> {
@@ -71,7 +71,7 @@ impl<S: Simd> Surfaces<S> {
             instance: InstanceId(hits.instance[lane]),
             triangle: self.triangle[lane],
             barycentrics: [self.barycentrics[0][lane], self.barycentrics[1][lane]],
-            clearance: self.clearance[lane],
+            ray_offset: self.clearance[lane],
         }
     }
 }
@@ -94,7 +94,7 @@ impl World {
                 let (mut corners, mut ids, mut vast) = ([Vector::zeroed(); 3], UInt::from(0), 0);
                 for lane in lanes.lanes() {
                     let mesh = self.mesh(hits.instance[lane]);
-                    let (id, triangle) = mesh.triangle_at(hits.part[lane]);
+                    let (id, triangle) = mesh.triangle_at(hits.primitive[lane]);
                     ids[lane] = id;
                     vast |= u32::from(mesh.is_vast) << lane;
                     for (corner, position) in corners.iter_mut().zip(triangle) {
@@ -108,8 +108,8 @@ impl World {
 
     /// The same for one ray and its hit, which are in every lane.
     #[inline(always)]
-    pub(super) fn describe<E: Simd>(&self, ray: &Rays<E>, hit: &Hits<E>) -> Option<Hit> {
-        let (instance, part) = (hit.instance[0], hit.part[0]);
+    pub(super) fn complete_hit<E: Simd>(&self, ray: &Rays<E>, hit: &Hits<E>) -> Option<Hit> {
+        let (instance, primitive) = (hit.instance[0], hit.primitive[0]);
         if instance == NONE {
             return None;
         }
@@ -121,7 +121,7 @@ impl World {
             #[inline(always)]
             |_| {
                 let mesh = self.mesh(instance);
-                let (id, [a, b, c]) = mesh.triangle_at(part);
+                let (id, [a, b, c]) = mesh.triangle_at(primitive);
                 let corners = [a.into(), b.into(), c.into()];
                 Triangles { corners, ids: id.into(), vast: mesh.is_vast.into() }
             },
@@ -146,13 +146,13 @@ fn surfaces_on<S: Simd>(
 
     let is_round = kinds.has(kind::SPHERE | kind::ELLIPSOID);
     if is_round.any() {
-        let astray =
+        let off_surface =
             is_round & placement.power(local).abs().gt(1e-3 * placement.extent.length_squared());
-        if astray.any() {
+        if off_surface.any() {
             // From very far off, the distance is too coarse to land on a small sphere.
             let (_, enter, leave) = placement.round_roots(local, placement.linear * rays.direction);
-            let rest = hits.part.eq(0).select(enter, leave);
-            position = (astray & rest.is_finite())
+            let rest = hits.primitive.eq(0).select(enter, leave);
+            position = (off_surface & rest.is_finite())
                 .select(rays.direction.mul_add(rest, position), position);
             local = placement.to_local(position);
         }
@@ -172,38 +172,38 @@ fn surfaces_on<S: Simd>(
     let gradient = placement.linear.transposed_times(tangent.gradient);
     let per_length = 1.0 / gradient.length();
     let normal = gradient * per_length;
-    let position = normal.mul_add(-tangent.excess * per_length, position);
+    let position = normal.mul_add(-tangent.residual * per_length, position);
     let reach = placement.linear.abs() * (position.abs() + placement.anchor.abs());
-    let terms = tangent.gradient.abs().dot(reach) + tangent.magnitude + tangent.excess.abs();
-    let clearance = terms * (ROUNDING * per_length);
+    let terms = tangent.gradient.abs().dot(reach) + tangent.magnitude + tangent.residual.abs();
+    let ray_offset = terms * (ROUNDING * per_length);
     Surfaces {
         position,
         normal,
-        clearance,
+        clearance: ray_offset,
         triangle: tangent.triangle,
         barycentrics: tangent.barycentrics,
     }
 }
 
 #[inline(always)]
-fn on_flat<S: Simd>(placement: &Placement<S>, local: Vector<S>) -> Tangent<S> {
+fn on_flat<S: Simd>(placement: &Placement<S>, local: Vector<S>) -> TangentPlane<S> {
     let on_it = local + placement.extent;
     let barycentrics = [on_it.x.clamp(0.0, 1.0), on_it.y.clamp(0.0, 1.0)];
-    Tangent {
+    TangentPlane {
         gradient: Vector::new(0.0, 0.0, 1.0),
-        excess: local.z,
+        residual: local.z,
         barycentrics,
-        ..Tangent::zeroed()
+        ..TangentPlane::zeroed()
     }
 }
 
 #[inline(always)]
-fn on_sphere<S: Simd>(placement: &Placement<S>, local: Vector<S>) -> Tangent<S> {
-    Tangent {
+fn on_sphere<S: Simd>(placement: &Placement<S>, local: Vector<S>) -> TangentPlane<S> {
+    TangentPlane {
         gradient: local + placement.extent,
-        excess: 0.5 * placement.power(local),
+        residual: 0.5 * placement.power(local),
         magnitude: local.abs().dot(local.abs().mul_add(0.5.into(), placement.extent.abs())),
-        ..Tangent::zeroed()
+        ..TangentPlane::zeroed()
     }
 }
 
@@ -213,10 +213,10 @@ fn on_box<S: Simd>(
     local: Vector<S>,
     rays: &Rays<S>,
     hits: &Hits<S>,
-) -> Tangent<S> {
+) -> TangentPlane<S> {
     // The face is that of the last slab to be entered, or the first to be left.
-    let rays = placement.localize(rays);
-    let ((enter, leave), enters) = (placement.slabs(&rays), hits.part.eq(0));
+    let rays = placement.rays_to_local(rays);
+    let ((enter, leave), enters) = (placement.slabs(&rays), hits.primitive.eq(0));
     let rank = enters.select(enter, -leave);
     let is_x = rank.x.ge(rank.y.max(rank.z));
     let is_y = !is_x & rank.y.ge(rank.z);
@@ -226,17 +226,17 @@ fn on_box<S: Simd>(
     let gradient = axis * side;
     let height = axis.dot(side.gt(0.0).select(placement.rest, placement.extent));
     let face = axis.y.mul_add(2.0, axis.z * 4.0) + side.max(0.0);
-    Tangent {
+    TangentPlane {
         gradient,
-        excess: gradient.dot(local) - height,
+        residual: gradient.dot(local) - height,
         magnitude: height.abs(),
         triangle: face.truncate(),
-        ..Tangent::zeroed()
+        ..TangentPlane::zeroed()
     }
 }
 
 #[inline(always)]
-fn on_triangle<S: Simd>(triangles: Triangles<S>, local: Vector<S>) -> Tangent<S> {
+fn on_triangle<S: Simd>(triangles: Triangles<S>, local: Vector<S>) -> TangentPlane<S> {
     let Triangles { corners: corners @ [a, b, c], ids, vast } = triangles;
     let (ab, ac, ap) = (b - a, c - a, local - a);
     let normal = ab.cross(ac);
@@ -247,13 +247,13 @@ fn on_triangle<S: Simd>(triangles: Triangles<S>, local: Vector<S>) -> Tangent<S>
     let u = (gradient.dot(ap.cross(ac)) * per_area).clamp(0.0, 1.0);
     let v = (gradient.dot(ab.cross(ap)) * per_area).clamp(0.0, 1.0 - u);
     // Measured from a point of the triangle, so that a needle's poor normal does no harm.
-    let mut excess = gradient.dot(ap - ab.mul_add(u, ac * v));
+    let mut residual = gradient.dot(ap - ab.mul_add(u, ac * v));
     let mut magnitude = gradient.abs().dot(a.abs()) + ab.abs().max(ac.abs()).max_component();
     if vast.any() {
         let above = -distances_to_planes(vast, &corners, local, gradient) * gradient.dot(gradient);
         let is_exact = vast & above.is_finite();
-        excess = is_exact.select(above, excess);
+        residual = is_exact.select(above, residual);
         magnitude = is_exact.select(magnitude * f32::EPSILON, magnitude);
     }
-    Tangent { gradient, excess, magnitude, triangle: ids, barycentrics: [u, v] }
+    TangentPlane { gradient, residual, magnitude, triangle: ids, barycentrics: [u, v] }
 }

@@ -3,8 +3,8 @@
 use rayshoal_math::lanes::{Lanewise, Mask, Queue, Simd, UInt};
 
 use super::World;
-use crate::bvh::{Slopes, Stream};
-use crate::mesh::{MeshStream, Visits};
+use crate::bvh::{InverseDirection, Stream};
+use crate::mesh::{InstanceRays, MeshStream};
 use crate::ray::{Filter, Hits, Rays};
 
 /// Traces batches of rays, and keeps the memory that this needs from one batch to the next.
@@ -13,8 +13,8 @@ use crate::ray::{Filter, Hits, Rays};
 pub struct Tracer<'a, S: Simd> {
     pub(super) world: &'a World,
     /// The walk through the tree of instances.
-    pub(super) top: Option<Box<Stream<'a>>>,
-    pub(super) visits: Queue<S, Visits<S>>,
+    pub(super) tlas: Option<Box<Stream<'a>>>,
+    pub(super) queued: Queue<S, InstanceRays<S>>,
     /// Made when a ray first enters a mesh.
     meshes: Option<Box<MeshStream<'a>>>,
 }
@@ -22,8 +22,8 @@ pub struct Tracer<'a, S: Simd> {
 impl<'a, S: Simd> Tracer<'a, S> {
     /// One for each thread.
     pub fn new(world: &'a World) -> Self {
-        let top = world.index.tree.as_ref().map(|top| Stream::new(top.tree.depth()));
-        Self { world, top, visits: Queue::default(), meshes: None }
+        let tlas = world.top_level.bvh.as_ref().map(|tlas| Stream::new(tlas.bvh.depth()));
+        Self { world, tlas, queued: Queue::default(), meshes: None }
     }
 
     /// Fills `hits` with the closest hit of each ray.
@@ -57,12 +57,12 @@ impl<'a, S: Simd> Tracer<'a, S> {
     ) {
         hits.resize(rays.blocks().len(), Hits::zeroed());
         self.test_each_shape::<CLOSEST>(rays, filter, hits);
-        for &instance in &self.world.index.meshes {
-            self.enter_mesh(instance, rays.blocks(), hits);
-            self.trace_visits::<CLOSEST>(filter, hits);
+        for &instance in &self.world.top_level.meshes {
+            self.queue_for_mesh(instance, rays.blocks(), hits);
+            self.trace_queued::<CLOSEST>(filter, hits);
         }
-        if let Some(top) = &self.world.index.tree {
-            self.walk_instances::<CLOSEST>(&top.tree, rays.blocks(), filter, hits);
+        if let Some(tlas) = &self.world.top_level.bvh {
+            self.traverse_tlas::<CLOSEST>(&tlas.bvh, rays.blocks(), filter, hits);
         }
     }
 
@@ -92,7 +92,7 @@ impl<'a, S: Simd> Tracer<'a, S> {
                         _ => self.world.test_shapes::<S, CLOSEST>(
                             ray,
                             true.into(),
-                            (filter, sources(block)),
+                            (filter, ray_indices(block)),
                             &mut best,
                         ),
                     }
@@ -104,37 +104,43 @@ impl<'a, S: Simd> Tracer<'a, S> {
 
     /// Queues the rays that reach one mesh's box.
     #[inline(never)]
-    fn enter_mesh(&mut self, instance: u32, rays: &[Rays<S>], hits: &[Hits<S>]) {
+    fn queue_for_mesh(&mut self, instance: u32, rays: &[Rays<S>], hits: &[Hits<S>]) {
         S::enter(
             #[inline(always)]
             || {
                 let placement = self.world.placements.row::<S>(instance);
                 let bounds = self.world.mesh(instance).bounds().padded();
                 for (block, (rays, hits)) in rays.iter().zip(hits).enumerate() {
-                    let rays = placement.localize(&Rays { max_distance: hits.distance, ..*rays });
-                    let visits = Visits { rays, source: sources(block), instance: instance.into() };
-                    self.visits.push(Slopes::of(&rays).reach(&rays, &bounds), &visits);
+                    let rays =
+                        placement.rays_to_local(&Rays { max_distance: hits.distance, ..*rays });
+                    let queued = InstanceRays {
+                        rays,
+                        ray_index: ray_indices(block),
+                        instance: instance.into(),
+                    };
+                    self.queued.push(InverseDirection::of(&rays).hits_box(&rays, &bounds), &queued);
                 }
             },
         );
     }
 
-    pub(super) fn trace_visits<const CLOSEST: bool>(
+    pub(super) fn trace_queued<const CLOSEST: bool>(
         &mut self,
         filter: Filter<'_>,
         hits: &mut [Hits<S>],
     ) {
-        if !self.visits.is_empty() {
+        if !self.queued.is_empty() {
             let world = self.world;
-            let meshes = self.meshes.get_or_insert_with(|| MeshStream::new(world.index.mesh_depth));
+            let meshes =
+                self.meshes.get_or_insert_with(|| MeshStream::new(world.top_level.mesh_depth));
             meshes.trace::<S, CLOSEST>(
-                self.visits.blocks(),
-                self.visits.len(),
+                self.queued.blocks(),
+                self.queued.len(),
                 |instance| world.mesh(instance),
                 filter,
                 hits,
             );
-            self.visits.clear();
+            self.queued.clear();
         }
     }
 }
@@ -149,15 +155,15 @@ impl World {
         filter: (Filter<'_>, UInt<S>),
         best: &mut Hits<S>,
     ) {
-        for &(instance, kind) in &self.index.shapes {
+        for &(instance, kind) in &self.top_level.shapes {
             let span = self.placements.row::<S>(instance).span(kind, rays);
-            best.consider::<CLOSEST>(rays, span, instance.into(), live, filter);
+            best.record_span::<CLOSEST>(rays, span, instance.into(), live, filter);
         }
     }
 }
 
 /// The places in the batch of one block's rays.
 #[inline(always)]
-pub(super) fn sources<S: Simd>(block: usize) -> UInt<S> {
+pub(super) fn ray_indices<S: Simd>(block: usize) -> UInt<S> {
     UInt::lane_numbers() + (block * S::LANES) as u32
 }

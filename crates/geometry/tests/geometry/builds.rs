@@ -27,7 +27,7 @@ fn a_tree_is_sound_small_and_the_same_on_any_number_of_threads() {
 }
 
 #[test]
-fn cutting_long_triangles_lowers_the_expected_work() {
+fn spatial_splits_lower_the_expected_work() {
     let hall = Triangles::hall(100_000);
     let [quick, thorough] = [Preset::QuickToBuild, Preset::QuickToTrace]
         .map(|preset| hall.build(preset).statistics().expected_steps);

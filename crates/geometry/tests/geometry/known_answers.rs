@@ -45,7 +45,7 @@ fn no_ray_leaves_a_closed_mesh_through_a_vertex_or_an_edge() {
     let mut random = Random::new(1);
     let mut room = Triangles::default();
     room.add_box([-30.0, -1.0, -1.0], [30.0, 1.0, 1.0], Transform::IDENTITY);
-    // Clutter makes the builder cut the room's long triangles.
+    // Clutter makes the builder split the room's long triangles.
     for x in -28..28 {
         room.append(
             &Triangles::blob(30),

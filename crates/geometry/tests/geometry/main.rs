@@ -22,7 +22,7 @@ fn at_every_level(mut world: World, mut check: impl FnMut(&World)) {
 
 /// The closest hits, once all four ways of asking have been seen to agree.
 fn trace(world: &World, rays: &[Ray]) -> Vec<Option<Hit>> {
-    // Enough copies that even one ray takes the batch walk, and as a packet.
+    // Enough copies that even one ray takes the batch traversal, and as a packet.
     let copies = if rays.len() < 64 { 64 } else { 1 };
     let batch: Vec<_> = rays.iter().flat_map(|&ray| std::iter::repeat_n(ray, copies)).collect();
     let (mut hits, mut occluded) = (vec![None; batch.len()], vec![false; batch.len()]);

@@ -4,14 +4,14 @@ use rayshoal_math::{DMat3, DVec3};
 
 /// A piece of surface.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Piece {
+pub(crate) enum Primitive {
     Triangle([DVec3; 3]),
     Parallelogram([DVec3; 4]),
     Plane { point: DVec3, normal: DVec3 },
     Ellipsoid(Ellipsoid),
 }
 
-impl Piece {
+impl Primitive {
     pub fn nearest(&self, to: DVec3) -> DVec3 {
         match self {
             Self::Triangle(corners) => nearest_on_polygon(corners, to),

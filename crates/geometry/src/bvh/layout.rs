@@ -1,4 +1,4 @@
-//! The layout that rays walk.
+//! The memory layout that rays traverse.
 #![allow(unsafe_code)]
 
 use bytemuck::{Pod, Zeroable};
@@ -10,7 +10,7 @@ use crate::Aabb;
 /// One cache line. Nodes and leaves are whole numbers of them, in one allocation.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub(crate) struct Line([u32; 16]);
+pub(crate) struct CacheLine([u32; 16]);
 
 /// Eight boxes, indexed by axis, then by min or max.
 pub(crate) type Boxes = [[[f32; 8]; 2]; 3];
@@ -21,19 +21,19 @@ pub(crate) type Boxes = [[[f32; 8]; 2]; 3];
 pub(crate) struct Node {
     /// An unused child's box is [`Node::NO_BOX`].
     pub boxes: Boxes,
-    pub children: [Link; 8],
+    pub children: [NodeRef; 8],
     /// Nibble `octant` of word `i` is the child that rays of that octant push `i`th: furthest
     /// first. After Fuetterling et al., "Accelerated Single Ray Tracing for Wide Vector Units".
     pub order: [u32; 8],
 }
 
 impl Node {
-    pub const LINES: usize = size_of::<Self>() / size_of::<Line>();
+    pub const LINES: usize = size_of::<Self>() / size_of::<CacheLine>();
 
     /// A point that no ray reaches.
     pub const NO_BOX: Aabb = Aabb { min: [f32::INFINITY; 3], max: [f32::INFINITY; 3] };
 
-    /// The children, furthest first for rays of one [octant](super::Slopes::octant).
+    /// The children, furthest first for rays of one [octant](super::InverseDirection::octant).
     #[inline(always)]
     pub fn far_to_near<E: Simd>(&self, octant: UInt<E>) -> UInt<E> {
         UInt::load(&self.order) >> octant
@@ -53,18 +53,20 @@ impl Node {
     }
 
     /// The children that are in use, with their boxes.
-    pub fn used(&self) -> impl Iterator<Item = (Link, Aabb)> {
-        (0..8).map(|i| (self.children[i], self.child_box(i))).filter(|(link, _)| *link != Link::END)
+    pub fn used(&self) -> impl Iterator<Item = (NodeRef, Aabb)> {
+        (0..8)
+            .map(|i| (self.children[i], self.child_box(i)))
+            .filter(|(node_ref, _)| *node_ref != NodeRef::END)
     }
 }
 
-/// Where a ray goes next: a number, above bits that say what it counts.
+/// A reference to a node or a leaf: a number, above bits that say which of the two it is.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Link(pub u32);
+pub(crate) struct NodeRef(pub u32);
 
-impl Link {
-    /// So that a node's link is its offset in 8-byte words, which addressing scales for free.
+impl NodeRef {
+    /// So that the reference to a node is its offset in 8-byte words, which addressing scales for free.
     pub const SHIFT: u32 = 3;
     pub const KIND: u32 = 3;
     pub const NODE: u32 = 0;
@@ -79,7 +81,7 @@ impl Link {
         Self((line as u32) << Self::SHIFT | Self::NODE)
     }
 
-    /// To a leaf. What the number means is up to the tree's [`Leaves`](super::Leaves).
+    /// To a leaf. What the number means is up to the tree's [`LeafFormat`](super::LeafFormat).
     pub const fn leaf(number: usize) -> Self {
         Self((number as u32) << Self::SHIFT | Self::LEAF)
     }
@@ -95,17 +97,17 @@ impl Link {
     }
 }
 
-/// A finished tree. The unchecked walks rely on three things, which only [`super::collapse`] sets
-/// up: a node starts at line 0, every node link in a node leads to a whole node in `lines`, and no
-/// chain of nodes is longer than `depth`.
+/// A finished BVH. Unchecked traversal relies on three things, which only [`super::collapse`] sets
+/// up: a node starts at line 0, every reference to a child leads to a whole node or leaf in
+/// `lines`, and no chain of nodes is longer than `depth`.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Tree {
-    pub(super) lines: Vec<Line>,
+pub(crate) struct Bvh {
+    pub(super) lines: Vec<CacheLine>,
     pub(super) depth: usize,
     pub(super) bounds: Aabb,
 }
 
-impl Tree {
+impl Bvh {
     /// No tree is deeper than this.
     pub const MAX_DEPTH: usize = 72;
 
@@ -118,17 +120,17 @@ impl Tree {
     /// The node or leaf that starts at a line.
     #[inline(always)]
     pub fn at<T: Pod>(&self, line: usize) -> &T {
-        &bytemuck::cast_slice(&self.lines[line..line + size_of::<T>() / size_of::<Line>()])[0]
+        &bytemuck::cast_slice(&self.lines[line..line + size_of::<T>() / size_of::<CacheLine>()])[0]
     }
 
     #[inline(always)]
-    pub(super) fn node(&self, link: Link) -> &Node {
-        self.at(link.number())
+    pub(super) fn node(&self, node_ref: NodeRef) -> &Node {
+        self.at(node_ref.number())
     }
 
     /// Boxes that together hold everything, more tightly than [`Self::bounds`].
     pub fn top_boxes(&self) -> impl Iterator<Item = Aabb> {
-        self.node(Link::ROOT).used().map(|(_, bounds)| bounds)
+        self.node(NodeRef::ROOT).used().map(|(_, bounds)| bounds)
     }
 
     /// Keeps the shape of the tree, and fits its boxes to leaves of type `T` that `refit` rewrites.
@@ -137,25 +139,29 @@ impl Tree {
     }
 
     /// `lines` holds a node and then, in order, the subtree of each child.
-    fn refit_below<T: Pod>(lines: &mut [Line], refit: &(impl Fn(&mut T) -> Aabb + Sync)) -> Aabb {
+    fn refit_below<T: Pod>(
+        lines: &mut [CacheLine],
+        refit: &(impl Fn(&mut T) -> Aabb + Sync),
+    ) -> Aabb {
         fn refit_each<T: Pod>(
-            links: &[Link],
-            lines: &mut [Line],
+            node_refs: &[NodeRef],
+            lines: &mut [CacheLine],
             boxes: &mut [Aabb],
             refit: &(impl Fn(&mut T) -> Aabb + Sync),
         ) {
-            match links {
+            match node_refs {
                 [] => {}
-                [link] if link.is_node() => boxes[0] = Tree::refit_below(lines, refit),
+                [node_ref] if node_ref.is_node() => boxes[0] = Bvh::refit_below(lines, refit),
                 [_] => boxes[0] = refit(&mut bytemuck::cast_slice_mut(lines)[0]),
                 _ => {
-                    let (half, size) = (links.len() / 2, lines.len());
-                    let lines = lines.split_at_mut(links[half].number() - links[0].number());
+                    let (half, size) = (node_refs.len() / 2, lines.len());
+                    let lines =
+                        lines.split_at_mut(node_refs[half].number() - node_refs[0].number());
                     let boxes = boxes.split_at_mut(half);
                     crate::parallel::join(
                         size,
-                        || refit_each(&links[..half], lines.0, boxes.0, refit),
-                        || refit_each(&links[half..], lines.1, boxes.1, refit),
+                        || refit_each(&node_refs[..half], lines.0, boxes.0, refit),
+                        || refit_each(&node_refs[half..], lines.1, boxes.1, refit),
                     );
                 }
             }
@@ -173,7 +179,7 @@ impl Tree {
 }
 
 /// `count` copies of `value`, on huge pages where the system has them: rays jump all over a tree,
-/// and with small pages most jumps would also miss the address cache.
+/// and with small pages most jumps would also miss the TLB.
 pub(crate) fn on_huge_pages<T: Copy>(count: usize, value: T) -> Vec<T> {
     let mut values = Vec::<T>::with_capacity(count);
     #[cfg(target_os = "linux")]

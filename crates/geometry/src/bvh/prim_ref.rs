@@ -5,9 +5,9 @@ use crate::Aabb;
 /// A box as `[min, _, -max, _]`, so that a union is one vector minimum. A spare lane holds its id.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(32))]
-pub(crate) struct Item([f32; 8]);
+pub(crate) struct PrimRef([f32; 8]);
 
-impl Item {
+impl PrimRef {
     pub(super) const EMPTY: Self = Self([f32::INFINITY; 8]);
     /// Makes an id's bits those of an ordinary float, which no processor is slow on.
     const ID_MARK: u32 = 1 << 30;
@@ -56,9 +56,9 @@ impl Item {
 
     #[inline(always)]
     pub(super) fn from_lanes<E: Simd>(lanes: Float<E>) -> Self {
-        let mut item = Self::EMPTY;
-        lanes.store(&mut item.0);
-        item
+        let mut prim_ref = Self::EMPTY;
+        lanes.store(&mut prim_ref.0);
+        prim_ref
     }
 
     #[inline(always)]

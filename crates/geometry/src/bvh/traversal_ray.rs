@@ -1,9 +1,9 @@
-//! The box test.
+//! The ray-box slab test.
 
 use rayshoal_math::lanes::{Float, Mask, Simd, UInt, Vector};
 use rayshoal_math::lanewise;
 
-use super::tree::Boxes;
+use super::layout::Boxes;
 use crate::ray::Rays;
 use crate::{Aabb, Ray};
 
@@ -11,14 +11,15 @@ use crate::{Aabb, Ray};
 pub(super) const SLACK: f32 = 1.0 + 8.0 * f32::EPSILON;
 
 lanewise! {
-    /// Rays in the form that box tests want: a plane at `x` is `x * scale + offset` away.
-    pub(crate) struct Slopes<S> {
+    /// A plane at `x` is `x * scale + offset` along the ray: `scale` is `1 / direction`, and
+    /// `offset` is `-origin / direction`.
+    pub(crate) struct InverseDirection<S> {
         pub scale: Vector<S>,
         pub offset: Vector<S>,
     }
 }
 
-impl<S: Simd> Slopes<S> {
+impl<S: Simd> InverseDirection<S> {
     #[inline(always)]
     pub fn of(rays: &Rays<S>) -> Self {
         // A ray along an axis leans by a hair, so that no distance is NaN.
@@ -42,7 +43,7 @@ impl<S: Simd> Slopes<S> {
 
     /// Where the rays may hit something within `bounds`.
     #[inline(always)]
-    pub fn reach(&self, rays: &Rays<S>, padded_bounds: &Aabb) -> Mask<S> {
+    pub fn hits_box(&self, rays: &Rays<S>, padded_bounds: &Aabb) -> Mask<S> {
         let low = Vector::from(padded_bounds.min) * self.scale + self.offset;
         let high = Vector::from(padded_bounds.max) * self.scale + self.offset;
         let enter = low.min(high).max_component().max(rays.min_distance);
@@ -55,26 +56,26 @@ impl<S: Simd> Slopes<S> {
 
 /// One ray, or the bounds of a packet of rays in one octant, ready for eight boxes at a time.
 #[derive(Clone, Copy)]
-pub(crate) struct Probe<E: Simd> {
+pub(crate) struct TraversalRay<E: Simd> {
     /// For the boxes' lower and upper planes. A packet's give the least distance to the planes that
-    /// it meets first, and the greatest to the others.
-    slopes: [Slopes<E>; 2],
+    /// it reaches first, and the greatest to the others.
+    inverse: [InverseDirection<E>; 2],
     min_distance: Float<E>,
 }
 
-impl<E: Simd> Probe<E> {
+impl<E: Simd> TraversalRay<E> {
     /// For one ray, which is in every lane.
     #[inline(always)]
-    pub fn ray(slopes: Slopes<E>, min_distance: Float<E>) -> Self {
-        Self { slopes: [slopes; 2], min_distance }
+    pub fn ray(inverse: InverseDirection<E>, min_distance: Float<E>) -> Self {
+        Self { inverse: [inverse; 2], min_distance }
     }
 
     /// For all rays of one octant whose origins and directions lie within these boxes.
     #[inline(always)]
     pub fn packet(origins: &Aabb, directions: &Aabb) -> Self {
-        let lower = Slopes::of(&Rays::splat(&Ray::new(origins.max, directions.max)));
-        let upper = Slopes::of(&Rays::splat(&Ray::new(origins.min, directions.min)));
-        Self { slopes: [lower, upper], min_distance: Float::zero() }
+        let lower = InverseDirection::of(&Rays::splat(&Ray::new(origins.max, directions.max)));
+        let upper = InverseDirection::of(&Rays::splat(&Ray::new(origins.min, directions.min)));
+        Self { inverse: [lower, upper], min_distance: Float::zero() }
     }
 
     /// The distance at which each box is entered, and a margin that is at least 0 where it is hit.
@@ -90,7 +91,7 @@ impl<E: Simd> Probe<E> {
 
     #[inline(always)]
     fn distances(&self, [x, y, z]: &Boxes, side: usize) -> Vector<E> {
-        let Slopes { scale, offset } = self.slopes[side];
+        let InverseDirection { scale, offset } = self.inverse[side];
         Vector::new(
             Float::load(&x[side]).mul_add(scale.x, offset.x),
             Float::load(&y[side]).mul_add(scale.y, offset.y),
@@ -98,9 +99,9 @@ impl<E: Simd> Probe<E> {
         )
     }
 
-    /// Its [`Slopes::octant`].
+    /// Its [`InverseDirection::octant`].
     #[inline(always)]
     pub(super) fn octant(&self) -> UInt<E> {
-        self.slopes[0].octant()
+        self.inverse[0].octant()
     }
 }
