@@ -1,9 +1,13 @@
 use rayshoal_math::lanes::{Kernel, Simd, SimdLevel};
 use rayshoal_math::widen;
 
-use crate::bvh::{Bvh, CacheLine, InverseDirection, LeafFormat, PrimRef, STOP, TraversalRay};
-use crate::ray::Rays;
-use crate::{Aabb, Error, Preset, Ray, Statistics};
+use crate::aabb::Aabb;
+use crate::bvh::{
+    Bvh, CacheLine, InverseDirection, LeafFormat, Preset, PrimRef, STOP, Statistics, TraversalRay,
+};
+use crate::error::Error;
+use crate::limits;
+use crate::ray::{Ray, Rays};
 
 /// A BVH over your own boxes, for primitives that this crate cannot intersect itself.
 ///
@@ -19,7 +23,7 @@ use crate::{Aabb, Error, Preset, Ray, Statistics};
 /// ```
 #[derive(Clone, Debug)]
 pub struct BoxTree {
-    pub(crate) bvh: Bvh,
+    bvh: Bvh,
     level: SimdLevel,
 }
 
@@ -39,12 +43,17 @@ impl LeafFormat for InNodeRefs {
     }
 }
 
+/// A BVH whose leaves' numbers are the ids of `refs`.
+pub(crate) fn bvh_over(refs: Vec<PrimRef>) -> Bvh {
+    Bvh::build(refs, &InNodeRefs, Preset::QuickToBuild)
+}
+
 impl BoxTree {
     /// The most boxes in a tree, triangles in a mesh or instances in a world.
-    pub const MAX_ITEMS: usize = 1 << 27;
+    pub const MAX_ITEMS: usize = limits::MAX_PRIMITIVES;
 
     /// The largest coordinate of a box, or of anything in a world.
-    pub const MAX_COORDINATE: f32 = 1e16;
+    pub const MAX_COORDINATE: f32 = limits::MAX_COORDINATE;
 
     /// Builds the tree. Queries name a box by its place in `boxes`.
     ///
@@ -62,11 +71,7 @@ impl BoxTree {
                 false => Ok(PrimRef::new(bounds, id as u32)),
             }
         });
-        Ok(Self::from_refs(refs.collect::<Result<_, _>>()?))
-    }
-
-    pub(crate) fn from_refs(refs: Vec<PrimRef>) -> Self {
-        Self { bvh: Bvh::build(refs, &InNodeRefs, Preset::QuickToBuild), level: SimdLevel::best() }
+        Ok(Self { bvh: bvh_over(refs.collect::<Result<_, _>>()?), level: SimdLevel::best() })
     }
 
     /// Holds ray queries to an instruction set, for tests and benchmarks.

@@ -1,11 +1,15 @@
-use crate::{BoxTree, InstanceId, Mesh};
+use crate::limits::{MAX_PRIMITIVES, MAX_VERTEX_COORDINATE};
+use crate::ray::InstanceId;
 
 /// Why some geometry was refused.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A vertex that a triangle uses is NaN, infinite or past [`Mesh::MAX_COORDINATE`].
-    #[error("vertex {0} is at {1:?}, but coordinates must be numbers within ±{max:e}", max = Mesh::MAX_COORDINATE)]
+    /// A vertex that a triangle uses is NaN, infinite or past
+    /// [`Mesh::MAX_COORDINATE`](crate::Mesh::MAX_COORDINATE).
+    #[error(
+        "vertex {0} is at {1:?}, but coordinates must be numbers within ±{MAX_VERTEX_COORDINATE:e}"
+    )]
     Vertex(u32, [f32; 3]),
     /// A triangle names a vertex that is not there.
     #[error("triangle {triangle} uses vertex {index}, but there are {vertices} vertices")]
@@ -20,8 +24,9 @@ pub enum Error {
     /// A caller's box is NaN, inside out or too large.
     #[error("box {0} is not a finite box with min <= max")]
     Box(usize),
-    /// There are more than [`BoxTree::MAX_ITEMS`] triangles, boxes or instances.
-    #[error("{0} items are too many for one tree: the limit is {max}", max = BoxTree::MAX_ITEMS)]
+    /// There are more triangles, boxes or instances than
+    /// [`BoxTree::MAX_ITEMS`](crate::BoxTree::MAX_ITEMS).
+    #[error("{0} primitives are too many for one BVH: the limit is {MAX_PRIMITIVES}")]
     TooMany(usize),
     /// A shape's numbers make no shape.
     #[error("{0}")]

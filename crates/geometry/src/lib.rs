@@ -4,6 +4,7 @@ mod aabb;
 mod box_tree;
 mod bvh;
 mod error;
+mod limits;
 mod mesh;
 mod parallel;
 mod placement;
@@ -21,7 +22,9 @@ pub use ray::{Candidate, Hit, InstanceId, Ray};
 pub use rayshoal_math::Transform;
 pub use rayshoal_math::lanes::SimdLevel;
 pub use shape::Shape;
-pub use world::{Editor, Nearest, World};
+pub use world::World;
+pub use world::edit::Editor;
+pub use world::proximity::Nearest;
 
 /// The same queries on vectors of rays, for callers that shade in SIMD lanes themselves.
 ///
@@ -29,5 +32,6 @@ pub use world::{Editor, Nearest, World};
 pub mod lanes {
     pub use crate::placement::Placement;
     pub use crate::ray::{Filter, Hits, Rays};
-    pub use crate::world::{Surfaces, Tracer};
+    pub use crate::world::surface::Surfaces;
+    pub use crate::world::tracer::Tracer;
 }

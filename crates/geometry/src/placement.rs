@@ -3,8 +3,8 @@
 use rayshoal_math::lanes::{Baseline, Float, Mask, Matrix, Simd, UInt, Vector};
 use rayshoal_math::{DMat3, DVec3, Transform, lanewise, narrow, widen};
 
-use crate::Shape;
 use crate::ray::Rays;
+use crate::shape::Shape;
 
 /// The kinds of instance, as bits.
 pub(crate) mod kind {

@@ -7,8 +7,6 @@ use bytemuck::{Pod, Zeroable};
 use rayshoal_math::lanes::{Baseline, Float, Lanewise, Mask, Simd, UInt, Vector};
 use rayshoal_math::lanewise;
 
-use crate::world::step_off;
-
 /// The points `origin + t * direction`, for `t` strictly between `min_distance` and `max_distance`.
 ///
 /// Distances count in lengths of `direction`, which need not be 1. A ray whose direction is zero,
@@ -98,9 +96,9 @@ impl Hit {
     #[inline]
     pub fn spawn(&self, direction: impl Into<[f32; 3]>) -> Ray {
         let direction = direction.into();
-        let (position, normal) = (self.position.into(), self.normal.into());
-        let origin =
-            step_off::<Baseline>(position, normal, self.ray_offset.into(), direction.into());
+        let normal = Vector::<Baseline>::from(self.normal);
+        let offset = Float::from(self.ray_offset).copysign(normal.dot(direction.into()));
+        let origin = normal.mul_add(offset, self.position.into());
         Ray::new(origin.lane(0), direction)
     }
 

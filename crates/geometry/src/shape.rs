@@ -1,6 +1,7 @@
 use rayshoal_math::{DVec3, Transform};
 
-use crate::{Aabb, Error};
+use crate::aabb::Aabb;
+use crate::error::Error;
 
 /// A surface that is tested by its equation. Numbers are `f64`, so that a sphere as large as a
 /// planet still passes exactly where it should near the world's origin.

@@ -2,9 +2,9 @@
 
 use rayshoal_math::lanes::{Float, Simd, UInt};
 
-use super::collapse::LeafFormat;
+use super::leaf_format::LeafFormat;
 use super::prim_ref::PrimRef;
-use crate::Aabb;
+use crate::aabb::Aabb;
 
 pub(super) const MAX_BINS: usize = 32;
 

@@ -4,23 +4,10 @@
 use rayshoal_math::largest_axis;
 
 use super::layout::{Bvh, CacheLine, Node, NodeRef, on_huge_pages};
+use super::leaf_format::LeafFormat;
 use super::prim_ref::PrimRef;
-use super::split::{self, Preset};
-use crate::{Aabb, parallel};
-
-/// How a BVH stores its primitives.
-pub(crate) trait LeafFormat: Sync {
-    /// The most primitives in one leaf.
-    const CAPACITY: usize;
-    /// The cache lines that one leaf takes.
-    const LINES: usize;
-
-    /// Fills `lines`, which start at line `first`, and gives the number for the leaf's `NodeRef`.
-    fn write(&self, ids: &[u32], lines: &mut [CacheLine], first: usize) -> usize;
-
-    /// The corners of a primitive, if it is a triangle: only those take spatial splits.
-    fn triangle(&self, id: u32) -> Option<[[f32; 3]; 3]>;
-}
+use crate::aabb::Aabb;
+use crate::parallel;
 
 /// A binary subtree, with its cheapest wide forms worked out.
 pub(super) struct BinaryNode {
@@ -124,17 +111,13 @@ impl BinaryNode {
     }
 }
 
-impl Bvh {
-    /// Builds a tree over boxes that are finite and not empty.
-    pub fn build<L: LeafFormat>(mut refs: Vec<PrimRef>, leaves: &L, preset: Preset) -> Self {
-        let root = split::build(&mut refs, leaves, preset);
-        drop(refs);
-        let (size, depth) = root.size_as_node();
-        assert!(depth <= Self::MAX_DEPTH && size < 1 << 29, "the limit on primitives bounds both");
-        let mut lines = on_huge_pages(size, bytemuck::Zeroable::zeroed());
-        write_node(&root, &mut lines, 0, leaves);
-        Self { lines, depth, bounds: root.bounds }
-    }
+/// Writes the binary tree below `root` as an 8-wide BVH.
+pub(super) fn collapse<L: LeafFormat>(root: &BinaryNode, leaves: &L) -> Bvh {
+    let (size, depth) = root.size_as_node();
+    assert!(depth <= Bvh::MAX_DEPTH && size < 1 << 29, "the limit on primitives bounds both");
+    let mut lines = on_huge_pages(size, bytemuck::Zeroable::zeroed());
+    write_node(root, &mut lines, 0, leaves);
+    Bvh { lines, depth, bounds: root.bounds }
 }
 
 /// Writes `subtree` as a node at the start of `lines`, which is line `first`, and its children

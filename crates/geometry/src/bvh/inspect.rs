@@ -1,7 +1,8 @@
 //! Figures about a tree, and a check of its invariants.
 
 use super::layout::{Bvh, CacheLine, NodeRef};
-use crate::{Aabb, Error};
+use crate::aabb::Aabb;
+use crate::error::Error;
 
 /// The shape and size of a tree.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 
 use rayshoal_math::lanes::{Simd, UInt};
 
-use crate::Aabb;
+use crate::aabb::Aabb;
 
 /// One cache line. Nodes and leaves are whole numbers of them, in one allocation.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]

@@ -1,28 +1,29 @@
-//! A bounding volume hierarchy with eight children to a node, whatever its leaves hold.
+//! A bounding volume hierarchy (BVH) with eight children to a node, whatever its leaves hold.
 //!
-//! [`split`] builds a binary tree from [`bins`] and [`cut`]s, [`collapse`] widens it into the
-//! layout of [`bvh`], and [`stream`] (many rays) and [`traverse`] (one ray or one [`packet`]) walk
-//! it with the box test of [`traversal_ray`].
+//! [`build`] makes a binary tree by binned SAH ([`bins`]) and [`spatial_split`]s, and [`collapse`]
+//! widens it into the [`layout`] that rays traverse. [`traverse`] takes one ray or one [`packet`]
+//! through it, and [`stream`] many rays. Both use the box test of [`traversal_ray`].
 
 mod bins;
+mod build;
 mod collapse;
 mod compaction;
 mod inspect;
 mod layout;
+mod leaf_format;
 mod packet;
 mod prim_ref;
 mod spatial_split;
-mod split;
 mod stream;
 mod traversal_ray;
 mod traverse;
 
-pub(crate) use collapse::LeafFormat;
+pub use build::Preset;
 pub use inspect::Statistics;
 pub(crate) use layout::{Boxes, Bvh, CacheLine, NodeRef, on_huge_pages};
+pub(crate) use leaf_format::LeafFormat;
 pub(crate) use packet::{Backoff, NODE_BUDGET, PACKET_RAYS};
 pub(crate) use prim_ref::PrimRef;
-pub use split::Preset;
 pub(crate) use stream::{STREAM_RAYS, Stream};
 pub(crate) use traversal_ray::{InverseDirection, TraversalRay};
 pub(crate) use traverse::STOP;

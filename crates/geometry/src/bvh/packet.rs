@@ -5,7 +5,7 @@ use rayshoal_math::lanes::{Lanewise, Simd, UInt, Vector};
 
 use super::layout::Bvh;
 use super::traversal_ray::TraversalRay;
-use crate::Aabb;
+use crate::aabb::Aabb;
 use crate::ray::Rays;
 
 pub(crate) const PACKET_RAYS: usize = 32;

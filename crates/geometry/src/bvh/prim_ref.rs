@@ -1,6 +1,6 @@
 use rayshoal_math::lanes::{Float, Simd};
 
-use crate::Aabb;
+use crate::aabb::Aabb;
 
 /// A box as `[min, _, -max, _]`, so that a union is one vector minimum. A spare lane holds its id.
 #[derive(Clone, Copy, Debug)]

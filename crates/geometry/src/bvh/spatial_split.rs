@@ -4,9 +4,9 @@
 use rayshoal_math::lanes::{Float, Simd};
 
 use super::bins::{BinMapping, Bins, MAX_BINS};
-use super::collapse::LeafFormat;
+use super::leaf_format::LeafFormat;
 use super::prim_ref::PrimRef;
-use crate::Aabb;
+use crate::aabb::Aabb;
 
 /// A triangle, ready to be clipped across one axis.
 struct Clipper<E: Simd> {

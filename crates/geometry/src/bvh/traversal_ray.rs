@@ -4,8 +4,8 @@ use rayshoal_math::lanes::{Float, Mask, Simd, UInt, Vector};
 use rayshoal_math::lanewise;
 
 use super::layout::Boxes;
-use crate::ray::Rays;
-use crate::{Aabb, Ray};
+use crate::aabb::Aabb;
+use crate::ray::{Ray, Rays};
 
 /// Covers the rounding that grows with distance. Padded boxes cover the rest.
 pub(super) const SLACK: f32 = 1.0 + 8.0 * f32::EPSILON;

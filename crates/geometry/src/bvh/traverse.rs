@@ -8,7 +8,7 @@ use rayshoal_math::lanes::{Float, Simd, UInt};
 use super::compaction::set_bits;
 use super::layout::{Bvh, Node, NodeRef};
 use super::traversal_ray::{SLACK, TraversalRay};
-use crate::Aabb;
+use crate::aabb::Aabb;
 
 /// Returned in place of a distance, ends a traversal.
 pub(crate) const STOP: f32 = -1.0;

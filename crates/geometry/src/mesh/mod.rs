@@ -1,19 +1,22 @@
 //! Triangle meshes, and the three ways that rays go through them.
 
+mod instance_rays;
 mod packet;
 mod single;
-mod stream;
+pub(crate) mod stream;
 mod triangle;
 
 use rayshoal_math::widen;
 
-pub(crate) use stream::{InstanceRays, MeshStream};
+pub(crate) use instance_rays::InstanceRays;
 use triangle::Leaf;
 pub(crate) use triangle::distances_to_planes;
 
-use crate::bvh::{Bvh, CacheLine, LeafFormat, PrimRef};
+use crate::aabb::Aabb;
+use crate::bvh::{Bvh, CacheLine, LeafFormat, Preset, PrimRef, Statistics};
+use crate::error::Error;
 use crate::ray::NONE;
-use crate::{Aabb, BoxTree, Error, Preset, Statistics, parallel};
+use crate::{limits, parallel};
 
 /// Triangles in a tree. Put it in a [`World`](crate::World) to query it.
 ///
@@ -58,7 +61,7 @@ impl Input<'_> {
 
     /// The box of each triangle that has an area, and the numbers of the others.
     fn refs(&self) -> Result<(Vec<PrimRef>, Vec<u32>), Error> {
-        if self.triangles.len() > BoxTree::MAX_ITEMS {
+        if self.triangles.len() > limits::MAX_PRIMITIVES {
             return Err(Error::TooMany(self.triangles.len()));
         }
         let mut refs =
@@ -110,7 +113,7 @@ impl LeafFormat for Input<'_> {
 
 impl Mesh {
     /// The largest coordinate of a vertex. The triangle test multiplies three of them.
-    pub const MAX_COORDINATE: f32 = 1e12;
+    pub const MAX_COORDINATE: f32 = limits::MAX_VERTEX_COORDINATE;
 
     /// Builds a mesh that is quick to trace. Triangles that are points or lines are ignored.
     ///
@@ -119,7 +122,7 @@ impl Mesh {
     /// # Errors
     ///
     /// If an index is out of range, a vertex in use is NaN or too large, or there are more than
-    /// [`BoxTree::MAX_ITEMS`] triangles.
+    /// [`BoxTree::MAX_ITEMS`](crate::BoxTree::MAX_ITEMS) triangles.
     pub fn new(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<Self, Error> {
         Self::with_preset(positions, triangles, Preset::default())
     }

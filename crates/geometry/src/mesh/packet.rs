@@ -3,7 +3,7 @@
 
 use rayshoal_math::lanes::{Float, Lanewise, Simd, UInt};
 
-use super::stream::InstanceRays;
+use super::instance_rays::InstanceRays;
 use super::triangle::{Axes, Leaf, Shear};
 use super::{Mesh, primitive};
 use crate::bvh::{Boxes, NODE_BUDGET, PACKET_RAYS, STOP};

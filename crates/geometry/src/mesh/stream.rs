@@ -2,47 +2,13 @@
 #![allow(unsafe_code)]
 
 use rayshoal_math::lanes::{Float, Lanewise, Mask, Simd, UInt};
-use rayshoal_math::lanewise;
 
 use super::Mesh;
+use super::instance_rays::InstanceRays;
 use super::single::{LeafRay, nearest};
 use super::triangle::{Axes, Leaf, Shear};
 use crate::bvh::{Backoff, InverseDirection, PACKET_RAYS, STREAM_RAYS, Stream};
-use crate::ray::{Filter, Hits, NONE, Rays};
-
-lanewise! {
-    /// Rays on their way into meshes.
-    pub(crate) struct InstanceRays<S> {
-        /// In the mesh's own space.
-        pub rays: Rays<S>,
-        /// Each ray's place in the batch.
-        pub ray_index: UInt<S>,
-        pub instance: UInt<S>,
-    }
-}
-
-impl<S: Simd> AsRef<Rays<S>> for InstanceRays<S> {
-    #[inline(always)]
-    fn as_ref(&self) -> &Rays<S> {
-        &self.rays
-    }
-}
-
-impl<S: Simd> InstanceRays<S> {
-    /// Copies the hits on `primitive`s to their rays' places in the batch.
-    #[inline(always)]
-    pub(super) fn report(&self, distance: Float<S>, primitive: UInt<S>, hits: &mut [Hits<S>]) {
-        for lane in (!primitive.eq(NONE)).lanes() {
-            let ray_index = self.ray_index[lane] as usize;
-            hits[ray_index / S::LANES].set_lane(
-                ray_index % S::LANES,
-                distance[lane],
-                self.instance[lane],
-                primitive[lane],
-            );
-        }
-    }
-}
+use crate::ray::{Filter, Hits, NONE};
 
 /// A [`Stream`] whose trees are meshes, with what their leaves need to know of each ray.
 pub(crate) struct MeshStream<'a> {

@@ -8,8 +8,7 @@ use rayshoal_math::lanes::{Float, Mask, Simd, UInt, Vector};
 use rayshoal_math::{Vec3, lanewise, widen};
 
 use crate::bvh::CacheLine;
-use crate::ray::{NONE, Rays};
-use crate::{Candidate, InstanceId};
+use crate::ray::{Candidate, InstanceId, NONE, Rays};
 
 /// One coordinate of the three corners of eight triangles.
 type Rows = [[f32; 8]; 3];

@@ -1,10 +1,10 @@
-//! From a shape's span to a ray's hit.
+//! Rays against analytic shapes: from a shape's span to a ray's hit.
 
 use rayshoal_math::lanes::{Float, Mask, Simd, UInt};
 
+use super::World;
 use crate::placement::Span;
-use crate::ray::{Filter, Hits, Rays};
-use crate::{Candidate, InstanceId};
+use crate::ray::{Candidate, Filter, Hits, InstanceId, Rays};
 
 impl<S: Simd> Hits<S> {
     /// Keeps the first end of each span that is in range, nearer than the hit so far, and accepted
@@ -55,4 +55,21 @@ fn run_filter<S: Simd>(
         accepted |= u32::from(filter(&candidate)) << lane;
     }
     Mask::from_bits(accepted)
+}
+
+impl World {
+    /// Tests the shapes that are not in the TLAS.
+    #[inline(always)]
+    pub(super) fn test_shapes<S: Simd, const CLOSEST: bool>(
+        &self,
+        rays: &Rays<S>,
+        live: Mask<S>,
+        filter: (Filter<'_>, UInt<S>),
+        best: &mut Hits<S>,
+    ) {
+        for &(instance, kind) in &self.top_level.shapes {
+            let span = self.placements.row::<S>(instance).span(kind, rays);
+            best.record_span::<CLOSEST>(rays, span, instance.into(), live, filter);
+        }
+    }
 }

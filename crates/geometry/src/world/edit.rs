@@ -6,9 +6,15 @@ use rayshoal_math::Transform;
 use rayshoal_math::lanes::{Baseline, Lanewise};
 
 use super::{Instance, TopLevel, World};
+use crate::aabb::Aabb;
+use crate::box_tree::bvh_over;
 use crate::bvh::PrimRef;
+use crate::error::Error;
+use crate::limits::{MAX_COORDINATE, MAX_PRIMITIVES};
+use crate::mesh::Mesh;
 use crate::placement::Placement;
-use crate::{Aabb, BoxTree, Error, InstanceId, Mesh, Shape};
+use crate::ray::InstanceId;
+use crate::shape::Shape;
 
 /// Up to this many instances need no BVH: a vector of rays is tested against each.
 const FEW_SHAPES: usize = 20;
@@ -51,8 +57,8 @@ impl World {
             top_level.meshes.extend(meshes.drain(..).map(|prim_ref| prim_ref.id()));
         }
         shapes.append(&mut meshes);
-        top_level.bvh = (!shapes.is_empty()).then(|| BoxTree::from_refs(shapes));
-        if let ([], &[only], None) = (&top_level.shapes[..], &top_level.meshes[..], &top_level.bvh)
+        top_level.tlas = (!shapes.is_empty()).then(|| bvh_over(shapes));
+        if let ([], &[only], None) = (&top_level.shapes[..], &top_level.meshes[..], &top_level.tlas)
         {
             let is_unmoved = self.instances[only as usize]
                 .as_ref()
@@ -99,8 +105,8 @@ impl Editor<'_> {
         mesh: Option<Arc<Mesh>>,
         transform: Transform,
     ) -> Result<InstanceId, Error> {
-        if self.0.instances.len() == BoxTree::MAX_ITEMS {
-            return Err(Error::TooMany(BoxTree::MAX_ITEMS + 1));
+        if self.0.instances.len() == MAX_PRIMITIVES {
+            return Err(Error::TooMany(MAX_PRIMITIVES + 1));
         }
         let (instance, placement) = place(shape, mesh.as_deref(), transform)?;
         self.0.instances.push(Some(instance));
@@ -150,8 +156,7 @@ impl Editor<'_> {
         let in_range =
             positions.iter().copied().filter(|p| p.iter().all(|c| c.abs() <= Mesh::MAX_COORDINATE));
         // Twice the reach allows for the padding of the boxes that will be transformed.
-        if 2.0 * Aabb::around(in_range).transformed(&transform).max_abs() > BoxTree::MAX_COORDINATE
-        {
+        if 2.0 * Aabb::around(in_range).transformed(&transform).max_abs() > MAX_COORDINATE {
             return Err(Error::Transform);
         }
         Arc::make_mut(mesh).refit(positions, triangles)?;
@@ -178,13 +183,11 @@ fn place(
             (Some(bounds), Placement::of_mesh(&transform))
         }
     };
-    let fits_f32 = placement
-        .words()
-        .iter()
-        .all(|word| f32::from_bits(word[0]).abs() <= BoxTree::MAX_COORDINATE);
+    let fits_f32 =
+        placement.words().iter().all(|word| f32::from_bits(word[0]).abs() <= MAX_COORDINATE);
     match bounds {
         Some(Aabb::EMPTY) => {}
-        Some(bounds) if bounds.max_abs() > BoxTree::MAX_COORDINATE => return Err(Error::Transform),
+        Some(bounds) if bounds.max_abs() > MAX_COORDINATE => return Err(Error::Transform),
         _ if !fits_f32 => return Err(Error::Transform),
         _ => {}
     }

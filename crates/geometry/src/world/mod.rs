@@ -1,27 +1,24 @@
 //! Instances, and every query on them.
 
 mod analytic;
-mod edit;
-mod instances;
-mod proximity;
+pub(crate) mod edit;
+pub(crate) mod proximity;
 mod queries;
 mod single;
-mod surface;
-mod tracer;
+pub(crate) mod surface;
+pub(crate) mod tracer;
 
 use std::sync::Arc;
 
 use rayshoal_math::Transform;
 use rayshoal_math::lanes::{Baseline, Simd, SimdLevel, Table, UInt};
 
-pub use edit::Editor;
-pub use proximity::Nearest;
-pub use surface::Surfaces;
-pub(crate) use surface::step_off;
-pub use tracer::Tracer;
-
+use crate::aabb::Aabb;
+use crate::bvh::{Bvh, Statistics};
+use crate::error::Error;
+use crate::mesh::Mesh;
 use crate::placement::Placement;
-use crate::{Aabb, BoxTree, Error, Mesh, Shape, Statistics};
+use crate::shape::Shape;
 
 /// Meshes and shapes, each placed by an affine transform, ready for queries from any thread.
 ///
@@ -63,7 +60,7 @@ struct TopLevel {
     /// Likewise for meshes.
     meshes: Vec<u32>,
     /// The top-level BVH (TLAS), once there are too many to test them all.
-    bvh: Option<BoxTree>,
+    tlas: Option<Bvh>,
     /// Set if the world is just one mesh, untransformed: single rays then go straight into it.
     single_mesh: Option<u32>,
     bounds: Option<Aabb>,
@@ -97,8 +94,7 @@ impl World {
     /// The shape of the BVH over the instances, if there are enough to need one, and the memory
     /// of the whole world, with each mesh counted once.
     pub fn statistics(&self) -> Statistics {
-        let mut statistics =
-            self.top_level.bvh.as_ref().map(BoxTree::statistics).unwrap_or_default();
+        let mut statistics = self.top_level.tlas.as_ref().map(Bvh::statistics).unwrap_or_default();
         let each = size_of::<Option<Instance>>()
             + size_of::<usize>()
             + size_of::<Placement<Baseline>>() / Baseline::LANES;
@@ -112,10 +108,10 @@ impl World {
     ///
     /// Only through a bug in this crate.
     pub fn validate(&self) -> Result<(), Error> {
-        if let Some(BoxTree { bvh, .. }) = &self.top_level.bvh {
+        if let Some(tlas) = &self.top_level.tlas {
             let bounds_of =
                 |id: usize| self.instances[id].as_ref().and_then(|instance| instance.bounds);
-            bvh.validate(|id, bounds| bounds_of(id).is_some_and(|own| bounds.contains(&own)))?;
+            tlas.validate(|id, bounds| bounds_of(id).is_some_and(|own| bounds.contains(&own)))?;
         }
         self.distinct_meshes().try_for_each(Mesh::validate)
     }

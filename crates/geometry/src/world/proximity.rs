@@ -4,8 +4,10 @@
 use rayshoal_math::{DVec3, Transform, narrow, widen};
 
 use super::World;
+use crate::aabb::Aabb;
 use crate::primitive::{Ellipsoid, Primitive};
-use crate::{Aabb, InstanceId, Shape};
+use crate::ray::InstanceId;
+use crate::shape::Shape;
 
 /// The point of a surface that is nearest to some other point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,7 +54,7 @@ impl World {
             return;
         }
         // An endless box has no centre to work from.
-        let limit = crate::BoxTree::MAX_COORDINATE;
+        let limit = crate::limits::MAX_COORDINATE;
         let [min, max] =
             [region.min, region.max].map(|corner| widen(corner.map(|c| c.clamp(-limit, limit))));
         self.search(
@@ -83,8 +85,8 @@ impl World {
         for &id in self.top_level.shapes.iter().map(|(id, _)| id).chain(&self.top_level.meshes) {
             limit = search_instance(id as usize, limit);
         }
-        if let Some(tlas) = &self.top_level.bvh {
-            tlas.bvh.search(measure, limit, &mut search_instance);
+        if let Some(tlas) = &self.top_level.tlas {
+            tlas.search(measure, limit, &mut search_instance);
         }
     }
 

@@ -4,9 +4,9 @@ use std::cell::RefCell;
 
 use rayshoal_math::lanes::{Kernel, Mask, Queue, Simd};
 
-use super::{Tracer, World};
-use crate::ray::{Filter, Hits, NONE, Rays};
-use crate::{Candidate, Hit, Ray};
+use super::World;
+use super::tracer::Tracer;
+use crate::ray::{Candidate, Filter, Hit, Hits, NONE, Ray, Rays};
 
 /// Rays that go through a [`Tracer`] together: enough to keep it busy, and few enough for the cache.
 const BATCH: usize = 1024;

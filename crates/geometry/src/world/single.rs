@@ -26,10 +26,10 @@ impl World {
         for &instance in &self.top_level.meshes {
             self.intersect_instance::<E, CLOSEST>(instance, ray, filter, &mut best, steps);
         }
-        if let Some(tlas) = &self.top_level.bvh
+        if let Some(tlas) = &self.top_level.tlas
             && best.distance[0] > 0.0
         {
-            let nodes = tlas.bvh.traverse::<E, CLOSEST>(
+            let nodes = tlas.traverse::<E, CLOSEST>(
                 &TraversalRay::ray(InverseDirection::of(ray), ray.min_distance),
                 best.distance[0],
                 u32::MAX,

@@ -6,8 +6,7 @@ use rayshoal_math::lanewise;
 use super::World;
 use crate::mesh::distances_to_planes;
 use crate::placement::{Placement, kind};
-use crate::ray::{Hits, NONE, Rays};
-use crate::{Hit, InstanceId};
+use crate::ray::{Hit, Hits, InstanceId, NONE, Rays};
 
 /// The ray offset for each unit of the magnitudes that a surface's equation adds up.
 const ROUNDING: f32 = 3.0 * f32::EPSILON;
@@ -43,24 +42,7 @@ struct Triangles<S: Simd> {
     vast: Mask<S>,
 }
 
-/// The origin for a ray that leaves `position` in `direction`.
-#[inline(always)]
-pub(crate) fn step_off<S: Simd>(
-    position: Vector<S>,
-    normal: Vector<S>,
-    ray_offset: Float<S>,
-    direction: Vector<S>,
-) -> Vector<S> {
-    normal.mul_add(ray_offset.copysign(normal.dot(direction)), position)
-}
-
 impl<S: Simd> Surfaces<S> {
-    /// The origin for rays that leave on the side of `direction`, and cannot hit this point again.
-    #[inline(always)]
-    pub fn step_off(&self, direction: Vector<S>) -> Vector<S> {
-        step_off(self.position, self.normal, self.clearance, direction)
-    }
-
     #[inline(always)]
     pub(super) fn hit(&self, lane: usize, hits: &Hits<S>, front: Mask<S>) -> Hit {
         Hit {

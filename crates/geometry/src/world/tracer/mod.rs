@@ -1,20 +1,23 @@
 //! A batch of rays through the whole world.
 
-use rayshoal_math::lanes::{Lanewise, Mask, Queue, Simd, UInt};
+mod tlas;
+
+use rayshoal_math::lanes::{Lanewise, Queue, Simd, UInt};
 
 use super::World;
 use crate::bvh::{InverseDirection, Stream};
-use crate::mesh::{InstanceRays, MeshStream};
+use crate::mesh::InstanceRays;
+use crate::mesh::stream::MeshStream;
 use crate::ray::{Filter, Hits, Rays};
 
 /// Traces batches of rays, and keeps the memory that this needs from one batch to the next.
 ///
 /// Directions must be finite and not zero, and `min_distance` not negative.
 pub struct Tracer<'a, S: Simd> {
-    pub(super) world: &'a World,
+    world: &'a World,
     /// The walk through the tree of instances.
-    pub(super) tlas: Option<Box<Stream<'a>>>,
-    pub(super) queued: Queue<S, InstanceRays<S>>,
+    tlas: Option<Box<Stream<'a>>>,
+    queued: Queue<S, InstanceRays<S>>,
     /// Made when a ray first enters a mesh.
     meshes: Option<Box<MeshStream<'a>>>,
 }
@@ -22,7 +25,7 @@ pub struct Tracer<'a, S: Simd> {
 impl<'a, S: Simd> Tracer<'a, S> {
     /// One for each thread.
     pub fn new(world: &'a World) -> Self {
-        let tlas = world.top_level.bvh.as_ref().map(|tlas| Stream::new(tlas.bvh.depth()));
+        let tlas = world.top_level.tlas.as_ref().map(|tlas| Stream::new(tlas.depth()));
         Self { world, tlas, queued: Queue::default(), meshes: None }
     }
 
@@ -49,7 +52,7 @@ impl<'a, S: Simd> Tracer<'a, S> {
     }
 
     #[inline(always)]
-    pub(super) fn trace<const CLOSEST: bool>(
+    fn trace<const CLOSEST: bool>(
         &mut self,
         rays: &Queue<S, Rays<S>>,
         filter: Filter<'_>,
@@ -61,8 +64,8 @@ impl<'a, S: Simd> Tracer<'a, S> {
             self.queue_for_mesh(instance, rays.blocks(), hits);
             self.trace_queued::<CLOSEST>(filter, hits);
         }
-        if let Some(tlas) = &self.world.top_level.bvh {
-            self.traverse_tlas::<CLOSEST>(&tlas.bvh, rays.blocks(), filter, hits);
+        if let Some(tlas) = &self.world.top_level.tlas {
+            self.traverse_tlas::<CLOSEST>(tlas, rays.blocks(), filter, hits);
         }
     }
 
@@ -124,11 +127,7 @@ impl<'a, S: Simd> Tracer<'a, S> {
         );
     }
 
-    pub(super) fn trace_queued<const CLOSEST: bool>(
-        &mut self,
-        filter: Filter<'_>,
-        hits: &mut [Hits<S>],
-    ) {
+    fn trace_queued<const CLOSEST: bool>(&mut self, filter: Filter<'_>, hits: &mut [Hits<S>]) {
         if !self.queued.is_empty() {
             let world = self.world;
             let meshes =
@@ -145,25 +144,8 @@ impl<'a, S: Simd> Tracer<'a, S> {
     }
 }
 
-impl World {
-    /// Tests the shapes that are in no tree.
-    #[inline(always)]
-    pub(super) fn test_shapes<S: Simd, const CLOSEST: bool>(
-        &self,
-        rays: &Rays<S>,
-        live: Mask<S>,
-        filter: (Filter<'_>, UInt<S>),
-        best: &mut Hits<S>,
-    ) {
-        for &(instance, kind) in &self.top_level.shapes {
-            let span = self.placements.row::<S>(instance).span(kind, rays);
-            best.record_span::<CLOSEST>(rays, span, instance.into(), live, filter);
-        }
-    }
-}
-
 /// The places in the batch of one block's rays.
 #[inline(always)]
-pub(super) fn ray_indices<S: Simd>(block: usize) -> UInt<S> {
+fn ray_indices<S: Simd>(block: usize) -> UInt<S> {
     UInt::lane_numbers() + (block * S::LANES) as u32
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayshoal_math::lanes::{Float, Lanewise, Mask, Simd, UInt};
 
-use super::tracer::{Tracer, ray_indices};
+use super::{Tracer, ray_indices};
 use crate::bvh::{
     Backoff, Bvh, InverseDirection, NODE_BUDGET, NodeRef, PACKET_RAYS, STOP, STREAM_RAYS, Stream,
 };

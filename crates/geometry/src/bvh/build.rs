@@ -1,13 +1,16 @@
-//! The binary tree: top-down splits by the surface area heuristic.
+//! Builds a binary tree top-down by the surface area heuristic (SAH), and then has it collapsed.
 
 use rayshoal_math::lanes::{Float, Kernel, Simd, SimdLevel};
 use rayshoal_math::largest_axis;
 
 use super::bins::{BinMapping, Bins, MAX_BINS, SplitPlane};
-use super::collapse::{BinaryNode, LeafFormat};
+use super::collapse::{BinaryNode, collapse};
+use super::layout::Bvh;
+use super::leaf_format::LeafFormat;
 use super::prim_ref::PrimRef;
 use super::spatial_split;
-use crate::{Aabb, parallel};
+use crate::aabb::Aabb;
+use crate::parallel;
 
 /// What a build is tuned for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -33,8 +36,17 @@ const SPLIT_BUDGET: f32 = 0.25;
 /// the node's area and of the root's.
 const MIN_OVERLAP: [f32; 2] = [0.15, 2e-5];
 
-/// Builds the binary tree. The references are left in any order.
-pub(super) fn build<L: LeafFormat>(refs: &mut [PrimRef], leaves: &L, preset: Preset) -> BinaryNode {
+impl Bvh {
+    /// Builds a BVH over boxes that are finite and not empty.
+    pub fn build<L: LeafFormat>(mut refs: Vec<PrimRef>, leaves: &L, preset: Preset) -> Self {
+        let root = build_binary(&mut refs, leaves, preset);
+        drop(refs);
+        collapse(&root, leaves)
+    }
+}
+
+/// The references are left in any order.
+fn build_binary<L: LeafFormat>(refs: &mut [PrimRef], leaves: &L, preset: Preset) -> BinaryNode {
     struct Build<'a, L>(&'a mut [PrimRef], &'a L, Preset);
     impl<L: LeafFormat> Kernel for Build<'_, L> {
         type Output = BinaryNode;
