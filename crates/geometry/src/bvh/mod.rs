@@ -2,8 +2,10 @@
 //!
 //! [`build`] makes a binary tree by binned SAH ([`bins`]) and [`spatial_split`]s, and [`collapse`]
 //! widens it into the [`layout`] that rays traverse. [`traverse`] takes one ray or one [`packet`]
-//! through it, and [`stream`] many rays. Both use the box test of [`traversal_ray`].
+//! through it, and [`stream`] many rays. Both use the box test of [`traversal_ray`], and
+//! [`batch`] chooses between them.
 
+mod batch;
 mod bins;
 mod build;
 mod collapse;
@@ -18,11 +20,12 @@ mod stream;
 mod traversal_ray;
 mod traverse;
 
+pub(crate) use batch::{BatchTraversal, StreamBlocks};
 pub use build::Preset;
 pub use inspect::Statistics;
 pub(crate) use layout::{Boxes, Bvh, CacheLine, NodeRef, on_huge_pages};
 pub(crate) use leaf_format::LeafFormat;
-pub(crate) use packet::{Backoff, NODE_BUDGET, PACKET_RAYS};
+pub(crate) use packet::{NODE_BUDGET, PACKET_RAYS};
 pub(crate) use prim_ref::PrimRef;
 pub(crate) use stream::{STREAM_RAYS, Stream};
 pub(crate) use traversal_ray::{InverseDirection, TraversalRay};

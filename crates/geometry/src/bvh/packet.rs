@@ -60,27 +60,3 @@ fn across_lanes<S: Simd>(low: Vector<S>, high: Vector<S>) -> Aabb {
         max: [high.x.max_lane(), high.y.max_lane(), high.z.max_lane()],
     }
 }
-
-/// After each packet in a row that fails, lets twice as many go by untried.
-#[derive(Default)]
-pub(crate) struct Backoff {
-    wait: u32,
-    last_wait: u32,
-}
-
-impl Backoff {
-    #[inline(always)]
-    pub fn should_try(&mut self) -> bool {
-        let waited = self.wait == 0;
-        self.wait = self.wait.saturating_sub(1);
-        waited
-    }
-
-    /// Passes `success` on.
-    #[inline(always)]
-    pub fn record(&mut self, success: bool) -> bool {
-        self.wait = if success { 0 } else { self.last_wait };
-        self.last_wait = if success { 0 } else { (2 * self.last_wait + 1).min(15) };
-        success
-    }
-}

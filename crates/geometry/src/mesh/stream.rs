@@ -1,5 +1,7 @@
-//! A batch of rays through meshes: in packets where they run together, else as a stream.
+//! A batch of rays through meshes: in packets where they are coherent, else as a stream.
 #![allow(unsafe_code)]
+
+use std::ops::Range;
 
 use rayshoal_math::lanes::{Float, Lanewise, Mask, Simd, UInt};
 
@@ -7,19 +9,18 @@ use super::Mesh;
 use super::instance_rays::InstanceRays;
 use super::single::{LeafRay, nearest};
 use super::triangle::{Axes, Leaf, Shear};
-use crate::bvh::{Backoff, InverseDirection, PACKET_RAYS, STREAM_RAYS, Stream};
+use crate::bvh::{BatchTraversal, InverseDirection, STREAM_RAYS, Stream, StreamBlocks};
 use crate::ray::{Filter, Hits, NONE};
 
-/// A [`Stream`] whose trees are meshes, with what their leaves need to know of each ray.
+/// A [`Stream`] through the BVHs of meshes (BLASes), with what their leaves need to know of each ray.
 pub(crate) struct MeshStream<'a> {
     stream: Box<Stream<'a>>,
     shears: [[f32; STREAM_RAYS]; 6],
     axes: [Axes; STREAM_RAYS],
+    /// The primitive that each ray has hit.
     found: [u32; STREAM_RAYS],
     /// Whether each ray is in a vast mesh.
     is_vast: [bool; STREAM_RAYS],
-    /// For each vector of rays in the stream, its block of visits.
-    blocks: Vec<usize>,
 }
 
 impl<'a> MeshStream<'a> {
@@ -30,11 +31,10 @@ impl<'a> MeshStream<'a> {
             axes: [Axes::ending_in(0); STREAM_RAYS],
             found: [NONE; STREAM_RAYS],
             is_vast: [false; STREAM_RAYS],
-            blocks: Vec::new(),
         })
     }
 
-    /// Traces the first `count` visits, and records what they hit in `hits`.
+    /// Traces the first `count` queued rays, and records what they hit in `hits`.
     #[inline(never)]
     pub fn trace<S: Simd, const CLOSEST: bool>(
         &mut self,
@@ -44,32 +44,11 @@ impl<'a> MeshStream<'a> {
         filter: Filter<'_>,
         hits: &mut [Hits<S>],
     ) {
+        let mut batch =
+            Batch::<S, _, CLOSEST> { stream: self, queued, count, mesh_of, filter, hits };
         S::enter(
             #[inline(always)]
-            || {
-                let packet_blocks = PACKET_RAYS / S::LANES;
-                let mut backoff = Backoff::default();
-                for (number, packet) in queued.chunks(packet_blocks).enumerate() {
-                    if (number + 1) * PACKET_RAYS <= count && backoff.should_try() {
-                        let mesh = mesh_of(packet[0].instance[0]);
-                        if backoff.record(mesh.trace_packet::<S, CLOSEST>(packet, filter, hits)) {
-                            continue;
-                        }
-                    }
-                    for block in (number * packet_blocks..).take(packet.len()) {
-                        self.add_rays(
-                            &queued[block],
-                            Mask::first(count - block * S::LANES),
-                            &mesh_of,
-                        );
-                        self.blocks.push(block);
-                    }
-                    if self.stream.ray_count() + PACKET_RAYS > STREAM_RAYS {
-                        self.run::<S, CLOSEST>(queued, filter, hits);
-                    }
-                }
-                self.run::<S, CLOSEST>(queued, filter, hits);
-            },
+            || batch.trace(count),
         );
     }
 
@@ -96,11 +75,12 @@ impl<'a> MeshStream<'a> {
         self.found[first..][..S::LANES].fill(NONE);
     }
 
-    /// Walks the admitted rays to their ends.
+    /// Traces the rays in the stream to their ends.
     #[inline(never)]
     fn run<S: Simd, const CLOSEST: bool>(
         &mut self,
         queued: &[InstanceRays<S>],
+        blocks: &StreamBlocks,
         filter: Filter<'_>,
         hits: &mut [Hits<S>],
     ) {
@@ -112,11 +92,11 @@ impl<'a> MeshStream<'a> {
                 while self.stream.advance::<S::Eight, CLOSEST>() {
                     // Two copies, so that the usual one has no call in its loop.
                     match is_plain {
-                        true => self.test_leaves::<S, CLOSEST, true>(queued, None),
-                        false => self.test_leaves::<S, CLOSEST, false>(queued, filter),
+                        true => self.test_leaves::<S, CLOSEST, true>(queued, blocks, None),
+                        false => self.test_leaves::<S, CLOSEST, false>(queued, blocks, filter),
                     }
                 }
-                for (first, block) in (0..).step_by(S::LANES).zip(self.blocks.drain(..)) {
+                for (first, &block) in (0..self.stream.ray_count()).step_by(S::LANES).zip(blocks) {
                     let distance = Float::load(&self.stream.max_distance[first..]);
                     queued[block].report(distance, UInt::load(&self.found[first..]), hits);
                 }
@@ -129,6 +109,7 @@ impl<'a> MeshStream<'a> {
     fn test_leaves<S: Simd, const CLOSEST: bool, const PLAIN: bool>(
         &mut self,
         queued: &[InstanceRays<S>],
+        blocks: &StreamBlocks,
         filter: Filter<'_>,
     ) {
         self.stream.visit_leaves::<S::Eight, CLOSEST>(
@@ -140,12 +121,12 @@ impl<'a> MeshStream<'a> {
                     *word = Float::from(column[ray]).to_bits();
                 }
                 let owner = filter.map_or((0, 0), |_| {
-                    let (queued, lane) = (&queued[self.blocks[ray / S::LANES]], ray % S::LANES);
+                    let (queued, lane) = (&queued[blocks[ray / S::LANES]], ray % S::LANES);
                     (queued.ray_index[lane] as usize, queued.instance[lane])
                 });
                 let (axes, is_vast) = (&self.axes[ray], !PLAIN && self.is_vast[ray]);
                 let leaf_ray = LeafRay { shear, axes, min_distance, is_vast, filter, owner };
-                // SAFETY: `add_rays` gives the stream only the trees of meshes.
+                // SAFETY: `add_rays` gives the stream only the BVHs of meshes.
                 leaf_ray.test(unsafe { leaf.read() }, leaf.number(), max_distance)
             },
             #[inline(always)]
@@ -155,5 +136,37 @@ impl<'a> MeshStream<'a> {
                 distance
             },
         );
+    }
+}
+
+/// The arguments of one [`MeshStream::trace`].
+struct Batch<'a, 'b, S: Simd, M, const CLOSEST: bool> {
+    stream: &'b mut MeshStream<'a>,
+    queued: &'b [InstanceRays<S>],
+    count: usize,
+    mesh_of: M,
+    filter: Filter<'b>,
+    hits: &'b mut [Hits<S>],
+}
+
+impl<'a, S: Simd, M: Fn(u32) -> &'a Mesh, const CLOSEST: bool> BatchTraversal<S>
+    for Batch<'a, '_, S, M, CLOSEST>
+{
+    #[inline(always)]
+    fn try_packet(&mut self, blocks: Range<usize>) -> bool {
+        let packet = &self.queued[blocks];
+        let mesh = (self.mesh_of)(packet[0].instance[0]);
+        mesh.trace_packet::<S, CLOSEST>(packet, self.filter, self.hits)
+    }
+
+    #[inline(always)]
+    fn add_to_stream(&mut self, block: usize) {
+        let live = Mask::first(self.count - block * S::LANES);
+        self.stream.add_rays(&self.queued[block], live, &self.mesh_of);
+    }
+
+    #[inline(always)]
+    fn run_stream(&mut self, blocks: &StreamBlocks) {
+        self.stream.run::<S, CLOSEST>(self.queued, blocks, self.filter, self.hits);
     }
 }

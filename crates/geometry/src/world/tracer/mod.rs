@@ -15,18 +15,18 @@ use crate::ray::{Filter, Hits, Rays};
 /// Directions must be finite and not zero, and `min_distance` not negative.
 pub struct Tracer<'a, S: Simd> {
     world: &'a World,
-    /// The walk through the tree of instances.
-    tlas: Option<Box<Stream<'a>>>,
+    tlas_stream: Option<Box<Stream<'a>>>,
+    /// Rays that have reached a mesh, and are yet to be traced through it.
     queued: Queue<S, InstanceRays<S>>,
     /// Made when a ray first enters a mesh.
-    meshes: Option<Box<MeshStream<'a>>>,
+    mesh_stream: Option<Box<MeshStream<'a>>>,
 }
 
 impl<'a, S: Simd> Tracer<'a, S> {
     /// One for each thread.
     pub fn new(world: &'a World) -> Self {
-        let tlas = world.top_level.tlas.as_ref().map(|tlas| Stream::new(tlas.depth()));
-        Self { world, tlas, queued: Queue::default(), meshes: None }
+        let tlas_stream = world.top_level.tlas.as_ref().map(|tlas| Stream::new(tlas.depth()));
+        Self { world, tlas_stream, queued: Queue::default(), mesh_stream: None }
     }
 
     /// Fills `hits` with the closest hit of each ray.
@@ -130,9 +130,9 @@ impl<'a, S: Simd> Tracer<'a, S> {
     fn trace_queued<const CLOSEST: bool>(&mut self, filter: Filter<'_>, hits: &mut [Hits<S>]) {
         if !self.queued.is_empty() {
             let world = self.world;
-            let meshes =
-                self.meshes.get_or_insert_with(|| MeshStream::new(world.top_level.mesh_depth));
-            meshes.trace::<S, CLOSEST>(
+            let mesh_stream =
+                self.mesh_stream.get_or_insert_with(|| MeshStream::new(world.top_level.mesh_depth));
+            mesh_stream.trace::<S, CLOSEST>(
                 self.queued.blocks(),
                 self.queued.len(),
                 |instance| world.mesh(instance),

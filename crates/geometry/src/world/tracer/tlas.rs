@@ -1,209 +1,174 @@
-//! A batch of rays through the tree of instances.
+//! A batch of rays through the top-level BVH (TLAS), whose leaves are instances.
 
 use std::ops::Range;
 
 use rayshoal_math::lanes::{Float, Lanewise, Mask, Simd, UInt};
 
 use super::{Tracer, ray_indices};
+use crate::aabb::Aabb;
 use crate::bvh::{
-    Backoff, Bvh, InverseDirection, NODE_BUDGET, NodeRef, PACKET_RAYS, STOP, STREAM_RAYS, Stream,
+    BatchTraversal, Bvh, InverseDirection, NODE_BUDGET, NodeRef, PACKET_RAYS, STOP, STREAM_RAYS,
+    Stream, StreamBlocks,
 };
 use crate::mesh::InstanceRays;
 use crate::placement::kind;
 use crate::ray::{Filter, Hits, Rays};
 
-/// A packet that meets more instances than this is slower than a stream.
+/// A packet that reaches more instances than this is slower than a stream.
 const INSTANCE_BUDGET: u32 = 24;
 
 impl<'a, S: Simd> Tracer<'a, S> {
-    /// In packets where the rays run together, else as a stream.
+    /// Spare lanes of the last block must have no distance left in `hits`.
     #[inline(never)]
     pub(super) fn traverse_tlas<const CLOSEST: bool>(
         &mut self,
-        bvh: &'a Bvh,
+        tlas: &'a Bvh,
         rays: &[Rays<S>],
         filter: Filter<'_>,
         hits: &mut [Hits<S>],
     ) {
-        let mut tlas = self.tlas.take().expect("a tracer has a stream if its world has a tree");
+        let mut stream = self.tlas_stream.take().expect("a world with a TLAS gives its tracer one");
         S::enter(
             #[inline(always)]
             || {
-                let (bounds, packet_blocks) = (bvh.bounds().padded(), PACKET_RAYS / S::LANES);
-                // For each vector of rays in the stream, its block of the batch.
-                let (mut ray_count, mut backoff) = ([0; STREAM_RAYS / 4], Backoff::default());
-                for first in (0..rays.len()).step_by(packet_blocks) {
-                    let blocks = first..rays.len().min(first + packet_blocks);
-                    let is_tried = blocks.len() == packet_blocks && backoff.should_try();
-                    if !(is_tried
-                        && backoff.record(self.walk_packet::<CLOSEST>(
-                            bvh,
-                            blocks.clone(),
-                            rays,
-                            filter,
-                            hits,
-                        )))
-                    {
-                        for block in blocks.clone() {
-                            let rays = Rays { max_distance: hits[block].distance, ..rays[block] };
-                            let inverse = InverseDirection::of(&rays);
-                            ray_count[tlas.ray_count() / S::LANES] = block;
-                            tlas.add_rays(
-                                &rays,
-                                &inverse,
-                                inverse.hits_box(&rays, &bounds),
-                                |_| bvh,
-                            );
-                        }
-                    }
-                    if tlas.ray_count() + PACKET_RAYS > STREAM_RAYS || blocks.end == rays.len() {
-                        self.walk_stream::<CLOSEST>(&mut tlas, &ray_count, rays, filter, hits);
-                    }
-                }
+                let (stream, bounds) = (&mut *stream, tlas.bounds().padded());
+                Batch::<S, CLOSEST> { tracer: self, stream, tlas, bounds, rays, filter, hits }
+                    .trace(rays.len() * S::LANES);
             },
         );
-        self.tlas = Some(tlas);
+        self.tlas_stream = Some(stream);
     }
+}
 
-    /// False if the rays stray too far from one another for a packet to pay. Hits found so far stay.
+/// The state of one [`Tracer::traverse_tlas`].
+struct Batch<'a, 'b, S: Simd, const CLOSEST: bool> {
+    tracer: &'b mut Tracer<'a, S>,
+    stream: &'b mut Stream<'a>,
+    tlas: &'a Bvh,
+    bounds: Aabb,
+    rays: &'b [Rays<S>],
+    filter: Filter<'b>,
+    hits: &'b mut [Hits<S>],
+}
+
+impl<S: Simd, const CLOSEST: bool> BatchTraversal<S> for Batch<'_, '_, S, CLOSEST> {
+    /// If it gives up, the hits found so far stay.
     #[inline(always)]
-    fn walk_packet<const CLOSEST: bool>(
-        &mut self,
-        bvh: &Bvh,
-        blocks: Range<usize>,
-        rays: &[Rays<S>],
-        filter: Filter<'_>,
-        hits: &mut [Hits<S>],
-    ) -> bool {
-        let Some(traversal_ray) = bvh.bound_packet(&rays[blocks.clone()]) else { return false };
-        let mut met = 0;
-        let nodes = bvh.traverse::<S::Eight, true>(
-            &traversal_ray,
-            furthest(&hits[blocks.clone()]),
+    fn try_packet(&mut self, blocks: Range<usize>) -> bool {
+        let Some(packet) = self.tlas.bound_packet(&self.rays[blocks.clone()]) else { return false };
+        let mut cost = 0;
+        let nodes = self.tlas.traverse::<S::Eight, true>(
+            &packet,
+            furthest(&self.hits[blocks.clone()]),
             NODE_BUDGET,
             #[inline(always)]
             |instance, _| {
-                let (instance, placement) =
-                    (instance as u32, self.world.placements.row::<S>(instance as u32));
-                if placement.kind[0] == kind::MESH {
-                    let mut queued = [InstanceRays::zeroed(); PACKET_RAYS / 4];
-                    for (queued, block) in queued.iter_mut().zip(blocks.clone()) {
-                        let rays = placement.rays_to_local(&Rays {
-                            max_distance: hits[block].distance,
-                            ..rays[block]
-                        });
-                        *queued = InstanceRays {
-                            rays,
-                            ray_index: ray_indices(block),
-                            instance: instance.into(),
-                        };
-                    }
-                    let traced =
-                        self.world.mesh(instance).trace_packet::<S, CLOSEST>(&queued, filter, hits);
-                    met += if traced { 1 } else { INSTANCE_BUDGET };
-                } else {
-                    met += 1;
-                    for block in blocks.clone() {
-                        let span = placement.span(placement.kind[0], &rays[block]);
-                        hits[block].record_span::<CLOSEST>(
-                            &rays[block],
-                            span,
-                            instance.into(),
-                            true.into(),
-                            (filter, ray_indices(block)),
-                        );
-                    }
-                }
-                let furthest = furthest(&hits[blocks.clone()]);
-                if met < INSTANCE_BUDGET && furthest > 0.0 { furthest } else { STOP }
+                let is_done = self.intersect_packet(instance as u32, blocks.clone());
+                cost += if is_done { 1 } else { INSTANCE_BUDGET };
+                let furthest = furthest(&self.hits[blocks.clone()]);
+                if cost < INSTANCE_BUDGET && furthest > 0.0 { furthest } else { STOP }
             },
         );
-        nodes < NODE_BUDGET && met < INSTANCE_BUDGET
+        nodes < NODE_BUDGET && cost < INSTANCE_BUDGET
     }
 
-    /// Walks the admitted rays down to instances, tests those, and repeats with the rays that go on.
     #[inline(always)]
-    fn walk_stream<const CLOSEST: bool>(
-        &mut self,
-        tlas: &mut Stream<'a>,
-        ray_count: &[usize],
-        rays: &[Rays<S>],
-        filter: Filter<'_>,
-        hits: &mut [Hits<S>],
-    ) {
-        let place = |ray: usize| (ray_count[ray % STREAM_RAYS / S::LANES], ray % S::LANES);
-        while tlas.advance::<S::Eight, CLOSEST>() {
-            let (waiting, links, count) = tlas.waiting();
+    fn add_to_stream(&mut self, block: usize) {
+        let rays = self.clipped(block);
+        let inverse = InverseDirection::of(&rays);
+        self.stream.add_rays(&rays, &inverse, inverse.hits_box(&rays, &self.bounds), |_| self.tlas);
+    }
+
+    /// Takes the rays down to instances, tests those, and repeats with the rays that go on.
+    #[inline(always)]
+    fn run_stream(&mut self, blocks: &StreamBlocks) {
+        let place = |ray: usize| (blocks[ray % STREAM_RAYS / S::LANES], ray % S::LANES);
+        while self.stream.advance::<S::Eight, CLOSEST>() {
+            let count = self.stream.waiting().2;
             for first in (0..count).step_by(S::LANES) {
-                let (mut met, mut ray_index) = (Rays::zeroed(), UInt::from(0));
+                let (waiting, leaves, _) = self.stream.waiting();
+                let (mut rays, mut ray_index) = (Rays::zeroed(), UInt::from(0));
                 for lane in 0..S::LANES {
                     let (block, from) = place(waiting[(first + lane).min(count - 1)] as usize);
-                    met.copy_lane(lane, &rays[block], from);
-                    (met.max_distance[lane], ray_index[lane]) =
-                        (hits[block].distance[from], (block * S::LANES + from) as u32);
+                    rays.copy_lane(lane, &self.rays[block], from);
+                    rays.max_distance[lane] = self.hits[block].distance[from];
+                    ray_index[lane] = (block * S::LANES + from) as u32;
                 }
-                let instance = UInt::load(&links[first..]) >> NodeRef::SHIFT;
-                self.intersect_instances::<CLOSEST>(
-                    &met,
-                    ray_index,
-                    instance,
-                    Mask::first(count - first),
-                    filter,
-                    hits,
-                );
+                let instance = UInt::load(&leaves[first..]) >> NodeRef::SHIFT;
+                self.intersect_lanes(&rays, ray_index, instance, Mask::first(count - first));
             }
-            self.trace_queued::<CLOSEST>(filter, hits);
-            tlas.visit_leaves::<S::Eight, CLOSEST>(
+            self.tracer.trace_queued::<CLOSEST>(self.filter, self.hits);
+            self.stream.visit_leaves::<S::Eight, CLOSEST>(
                 0,
                 #[inline(always)]
                 |ray, _, _, before| {
                     let (block, lane) = place(ray);
-                    let after = Float::from(hits[block].distance[lane]);
+                    let after = Float::from(self.hits[block].distance[lane]);
                     after.lt(before).select(after, f32::INFINITY.into())
                 },
                 #[inline(always)]
                 |_, _, distances| distances[0],
             );
         }
-        tlas.clear();
+        self.stream.clear();
+    }
+}
+
+impl<S: Simd, const CLOSEST: bool> Batch<'_, '_, S, CLOSEST> {
+    /// A block's rays, ending at their closest hits so far.
+    #[inline(always)]
+    fn clipped(&self, block: usize) -> Rays<S> {
+        Rays { max_distance: self.hits[block].distance, ..self.rays[block] }
     }
 
-    /// Each lane's ray meets that lane's instance: a shape is tested, and a mesh is queued.
+    /// Tests a packet against one instance. False if it diverges too much within a mesh.
     #[inline(always)]
-    fn intersect_instances<const CLOSEST: bool>(
+    fn intersect_packet(&mut self, id: u32, blocks: Range<usize>) -> bool {
+        let world = self.tracer.world;
+        let (placement, instance) = (world.placements.row::<S>(id), id.into());
+        if placement.kind[0] == kind::MESH {
+            let mut packet = [InstanceRays::zeroed(); PACKET_RAYS / 4];
+            for (local, block) in packet.iter_mut().zip(blocks) {
+                let rays = placement.rays_to_local(&self.clipped(block));
+                *local = InstanceRays { rays, ray_index: ray_indices(block), instance };
+            }
+            return world.mesh(id).trace_packet::<S, CLOSEST>(&packet, self.filter, self.hits);
+        }
+        for block in blocks {
+            let (rays, filter) = (&self.rays[block], (self.filter, ray_indices(block)));
+            let span = placement.span(placement.kind[0], rays);
+            self.hits[block].record_span::<CLOSEST>(rays, span, instance, true.into(), filter);
+        }
+        true
+    }
+
+    /// Each lane's ray against that lane's instance: a shape is tested, and a mesh is queued.
+    #[inline(always)]
+    fn intersect_lanes(
         &mut self,
         rays: &Rays<S>,
         ray_index: UInt<S>,
         instance: UInt<S>,
         live: Mask<S>,
-        filter: Filter<'_>,
-        hits: &mut [Hits<S>],
     ) {
-        let placement = self.world.placements(instance);
+        let placement = self.tracer.world.placements(instance);
         let kinds = live.or_zero(placement.kind);
         let is_mesh = kinds.eq(kind::MESH);
         if is_mesh.any() {
-            self.queued.push(
-                is_mesh,
-                &InstanceRays { rays: placement.rays_to_local(rays), ray_index, instance },
-            );
+            let rays = placement.rays_to_local(rays);
+            self.tracer.queued.push(is_mesh, &InstanceRays { rays, ray_index, instance });
         }
-        let mut best = Hits::none(rays);
+        let (mut best, filter) = (Hits::none(rays), (self.filter, ray_index));
         for kind in [kind::SPHERE, kind::ELLIPSOID, kind::PARALLELOGRAM, kind::BOX] {
             let lanes = kinds.eq(kind);
             if lanes.any() {
-                best.record_span::<CLOSEST>(
-                    rays,
-                    placement.span(kind, rays),
-                    instance,
-                    lanes,
-                    (filter, ray_index),
-                );
+                let span = placement.span(kind, rays);
+                best.record_span::<CLOSEST>(rays, span, instance, lanes, filter);
             }
         }
         for lane in best.found().lanes() {
-            let ray_index = ray_index[lane] as usize;
-            hits[ray_index / S::LANES].copy_lane(ray_index % S::LANES, &best, lane);
+            let index = ray_index[lane] as usize;
+            self.hits[index / S::LANES].copy_lane(index % S::LANES, &best, lane);
         }
     }
 }
