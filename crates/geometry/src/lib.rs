@@ -10,7 +10,7 @@ mod parallel;
 mod placement;
 mod primitive;
 mod ray;
-mod shape;
+mod shapes;
 mod world;
 
 pub use aabb::Aabb;
@@ -21,7 +21,7 @@ pub use mesh::Mesh;
 pub use ray::{Candidate, Hit, InstanceId, Ray};
 pub use rayshoal_math::Transform;
 pub use rayshoal_math::lanes::SimdLevel;
-pub use shape::Shape;
+pub use shapes::Shape;
 pub use world::World;
 pub use world::edit::Editor;
 pub use world::proximity::Nearest;

@@ -3,8 +3,8 @@
 use rayshoal_math::lanes::{Float, Mask, Simd, UInt};
 
 use super::World;
-use crate::placement::Span;
 use crate::ray::{Candidate, Filter, Hits, InstanceId, Rays};
+use crate::shapes::Span;
 
 impl<S: Simd> Hits<S> {
     /// Keeps the first end of each span that is in range, nearer than the hit so far, and accepted
@@ -68,7 +68,7 @@ impl World {
         best: &mut Hits<S>,
     ) {
         for &(instance, kind) in &self.top_level.shapes {
-            let span = self.placements.row::<S>(instance).span(kind, rays);
+            let span = kind.span(&self.placements.row::<S>(instance), rays);
             best.record_span::<CLOSEST>(rays, span, instance.into(), live, filter);
         }
     }

@@ -14,7 +14,7 @@ use crate::limits::{MAX_COORDINATE, MAX_PRIMITIVES};
 use crate::mesh::Mesh;
 use crate::placement::Placement;
 use crate::ray::InstanceId;
-use crate::shape::Shape;
+use crate::shapes::{Kind, Shape};
 
 /// Up to this many instances need no BVH: a vector of rays is tested against each.
 const FEW_SHAPES: usize = 20;
@@ -37,7 +37,10 @@ impl World {
             top_level.mesh_bytes += mesh.bvh.bytes();
         }
         let (mut shapes, mut meshes) = (Vec::new(), Vec::new());
-        let with_kind = |id: u32| (id, self.placements.row::<Baseline>(id).kind[0]);
+        let with_kind = |id: u32| {
+            let tag = self.placements.row::<Baseline>(id).tag[0];
+            (id, Kind::from_tag(tag).expect("only shapes are asked for their kinds"))
+        };
         for (id, instance) in (0..).zip(&self.instances) {
             let Some(instance) = instance else { continue };
             match instance.bounds {
@@ -175,7 +178,7 @@ fn place(
 ) -> Result<(Instance, Placement<Baseline>), Error> {
     transform.inverse().ok_or(Error::Transform)?;
     let (bounds, placement) = match &shape {
-        Some(shape) => (shape.bounds(&transform), Placement::of_shape(shape, &transform)),
+        Some(shape) => (shape.bounds(&transform), shape.placement(&transform)),
         None => {
             let boxes = mesh.into_iter().flat_map(|mesh| mesh.bvh.top_boxes());
             let bounds =

@@ -18,7 +18,7 @@ use crate::bvh::{Bvh, Statistics};
 use crate::error::Error;
 use crate::mesh::Mesh;
 use crate::placement::Placement;
-use crate::shape::Shape;
+use crate::shapes::{Kind, Shape};
 
 /// Meshes and shapes, each placed by an affine transform, ready for queries from any thread.
 ///
@@ -48,7 +48,7 @@ struct Instance {
     /// `None` for a mesh.
     shape: Option<Shape>,
     transform: Transform,
-    /// `None` for a plane.
+    /// `None` for an infinite shape.
     bounds: Option<Aabb>,
 }
 
@@ -56,7 +56,7 @@ struct Instance {
 #[derive(Clone, Debug, Default)]
 struct TopLevel {
     /// Shapes that every ray is tested against, with their kinds.
-    shapes: Vec<(u32, u32)>,
+    shapes: Vec<(u32, Kind)>,
     /// Likewise for meshes.
     meshes: Vec<u32>,
     /// The top-level BVH (TLAS), once there are too many to test them all.

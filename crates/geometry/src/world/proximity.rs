@@ -1,13 +1,12 @@
 //! Queries without rays: the nearest point, and what overlaps a box. They work in `f64` on the
 //! transformed surfaces, so they hold under any transform.
 
-use rayshoal_math::{DVec3, Transform, narrow, widen};
+use rayshoal_math::{Transform, narrow, widen};
 
 use super::World;
 use crate::aabb::Aabb;
-use crate::primitive::{Ellipsoid, Primitive};
+use crate::primitive::{Polygon, Primitive};
 use crate::ray::InstanceId;
-use crate::shape::Shape;
 
 /// The point of a surface that is nearest to some other point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,7 +77,7 @@ impl World {
         &self,
         measure: &impl Fn(&Aabb) -> f64,
         mut limit: f64,
-        visit: &mut impl FnMut(InstanceId, u32, Primitive, f64) -> f64,
+        visit: &mut impl FnMut(InstanceId, u32, &dyn Primitive, f64) -> f64,
     ) {
         let mut search_instance =
             |id: usize, limit: f64| self.search_instance(id, measure, limit, visit);
@@ -96,13 +95,13 @@ impl World {
         id: usize,
         measure: &impl Fn(&Aabb) -> f64,
         mut limit: f64,
-        visit: &mut impl FnMut(InstanceId, u32, Primitive, f64) -> f64,
+        visit: &mut impl FnMut(InstanceId, u32, &dyn Primitive, f64) -> f64,
     ) -> f64 {
         let instance =
             self.instances[id].as_ref().expect("the top level holds no removed instance");
         let (transform, name) = (&instance.transform, InstanceId(id as u32));
         if let Some(shape) = &instance.shape {
-            for_each_primitive(shape, transform, |face, primitive| {
+            shape.for_each_primitive(transform, &mut |face, primitive| {
                 limit = visit(name, face, primitive, limit)
             });
             return limit;
@@ -114,37 +113,11 @@ impl World {
         mesh.bvh.search(&measure, limit, &mut |leaf, mut limit| {
             for (triangle, corners) in mesh.triangles_in(leaf) {
                 if measure(&Aabb::around(corners)) <= limit {
-                    let primitive = Primitive::Triangle(corners.map(|p| transform.point(widen(p))));
-                    limit = visit(name, triangle, primitive, limit);
+                    let primitive = Polygon(corners.map(|p| transform.point(widen(p))));
+                    limit = visit(name, triangle, &primitive, limit);
                 }
             }
             limit
         })
-    }
-}
-
-fn for_each_primitive(shape: &Shape, transform: &Transform, mut visit: impl FnMut(u32, Primitive)) {
-    let parallelogram = |corner: DVec3, u: DVec3, v: DVec3| {
-        Primitive::Parallelogram(
-            [corner, corner + u, corner + u + v, corner + v].map(|p| transform.point(p)),
-        )
-    };
-    match *shape {
-        Shape::Sphere { center, radius } => {
-            let (center, axes) = (transform.point(center), transform.linear * radius);
-            visit(0, Primitive::Ellipsoid(Ellipsoid { center, axes }));
-        }
-        Shape::Plane { point, normal } => {
-            let (point, normal) = (transform.point(point), transform.normal(normal).normalized());
-            visit(0, Primitive::Plane { point, normal });
-        }
-        Shape::Parallelogram { corner, u, v } => {
-            visit(0, parallelogram(corner.into(), u.into(), v.into()))
-        }
-        Shape::Box { min, max } => {
-            for (face, [corner, u, v]) in (0..).zip(Shape::box_faces(min, max)) {
-                visit(face, parallelogram(corner, u, v));
-            }
-        }
     }
 }

@@ -4,8 +4,8 @@ use rayshoal_math::lanes::{Mask, Simd};
 
 use super::World;
 use crate::bvh::{InverseDirection, STOP, TraversalRay};
-use crate::placement::kind;
 use crate::ray::{Filter, Hits, NONE, Rays};
+use crate::shapes::Kind;
 
 impl World {
     /// Also adds the nodes, leaves and shapes that were tested to `steps`.
@@ -60,9 +60,9 @@ impl World {
         steps: &mut u32,
     ) {
         let placement = self.placements.row::<E>(instance);
-        if placement.kind[0] != kind::MESH {
+        if let Some(kind) = Kind::from_tag(placement.tag[0]) {
             *steps += 1;
-            let span = placement.span(placement.kind[0], ray);
+            let span = kind.span(&placement, ray);
             best.record_span::<CLOSEST>(
                 ray,
                 span,

@@ -5,8 +5,9 @@ use rayshoal_math::lanewise;
 
 use super::World;
 use crate::mesh::distances_to_planes;
-use crate::placement::{Placement, kind};
+use crate::placement::{MESH_TAG, Placement};
 use crate::ray::{Hit, Hits, InstanceId, NONE, Rays};
+use crate::shapes::{HitPoints, Kind, TangentPlane};
 
 /// The ray offset for each unit of the magnitudes that a surface's equation adds up.
 const ROUNDING: f32 = 3.0 * f32::EPSILON;
@@ -21,17 +22,6 @@ lanewise! {
         pub clearance: Float<S>,
         pub triangle: UInt<S>,
         pub barycentrics: [Float<S>; 2],
-    }
-
-    /// A surface near a point, as an equation `gradient . (x - point) + residual = 0` in the
-    /// instance's own coordinates.
-    struct TangentPlane<S> {
-        gradient: Vector<S>,
-        residual: Float<S>,
-        /// The size of the terms that the shape's own test adds up, in the units of `residual`.
-        magnitude: Float<S>,
-        triangle: UInt<S>,
-        barycentrics: [Float<S>; 2],
     }
 }
 
@@ -121,32 +111,24 @@ fn surfaces_on<S: Simd>(
     live: Mask<S>,
     triangles: impl FnOnce(Mask<S>) -> Triangles<S>,
 ) -> Surfaces<S> {
-    let kinds = live.or_zero(placement.kind);
-    let mut position = rays.direction.mul_add(hits.distance, rays.origin);
-    let mut local = placement.to_local(position);
-    let mut tangent = on_flat(placement, local);
-
-    let is_round = kinds.has(kind::SPHERE | kind::ELLIPSOID);
-    if is_round.any() {
-        let off_surface =
-            is_round & placement.power(local).abs().gt(1e-3 * placement.extent.length_squared());
-        if off_surface.any() {
-            // From very far off, the distance is too coarse to land on a small sphere.
-            let (_, enter, leave) = placement.round_roots(local, placement.linear * rays.direction);
-            let rest = hits.primitive.eq(0).select(enter, leave);
-            position = (off_surface & rest.is_finite())
-                .select(rays.direction.mul_add(rest, position), position);
-            local = placement.to_local(position);
-        }
-        tangent = is_round.select(on_sphere(placement, local), tangent);
-    }
-    let is_box = kinds.has(kind::BOX);
-    if is_box.any() {
-        tangent = is_box.select(on_box(placement, local, rays, hits), tangent);
-    }
-    let is_mesh = kinds.has(kind::MESH);
+    let tags = live.or_zero(placement.tag);
+    let position = rays.direction.mul_add(hits.distance, rays.origin);
+    let (local, enters) = (placement.to_local(position), hits.primitive.eq(0));
+    let mut at = HitPoints { placement, rays, position, local, enters };
+    // Idle lanes keep this, so that their normals are finite.
+    let mut tangent = TangentPlane::flat(local);
+    Kind::for_each(
+        #[inline(always)]
+        |kind| {
+            let lanes = tags.eq(kind.tag());
+            if lanes.any() {
+                tangent = lanes.select(kind.tangent_plane(&mut at, lanes), tangent);
+            }
+        },
+    );
+    let is_mesh = tags.eq(MESH_TAG);
     if is_mesh.any() {
-        tangent = is_mesh.select(on_triangle(triangles(is_mesh), local), tangent);
+        tangent = is_mesh.select(on_triangle(triangles(is_mesh), at.local), tangent);
     }
 
     // Normals go by the transpose of the inverse transform. One step along the normal then
@@ -154,7 +136,7 @@ fn surfaces_on<S: Simd>(
     let gradient = placement.linear.transposed_times(tangent.gradient);
     let per_length = 1.0 / gradient.length();
     let normal = gradient * per_length;
-    let position = normal.mul_add(-tangent.residual * per_length, position);
+    let position = normal.mul_add(-tangent.residual * per_length, at.position);
     let reach = placement.linear.abs() * (position.abs() + placement.anchor.abs());
     let terms = tangent.gradient.abs().dot(reach) + tangent.magnitude + tangent.residual.abs();
     let ray_offset = terms * (ROUNDING * per_length);
@@ -164,56 +146,6 @@ fn surfaces_on<S: Simd>(
         clearance: ray_offset,
         triangle: tangent.triangle,
         barycentrics: tangent.barycentrics,
-    }
-}
-
-#[inline(always)]
-fn on_flat<S: Simd>(placement: &Placement<S>, local: Vector<S>) -> TangentPlane<S> {
-    let on_it = local + placement.extent;
-    let barycentrics = [on_it.x.clamp(0.0, 1.0), on_it.y.clamp(0.0, 1.0)];
-    TangentPlane {
-        gradient: Vector::new(0.0, 0.0, 1.0),
-        residual: local.z,
-        barycentrics,
-        ..TangentPlane::zeroed()
-    }
-}
-
-#[inline(always)]
-fn on_sphere<S: Simd>(placement: &Placement<S>, local: Vector<S>) -> TangentPlane<S> {
-    TangentPlane {
-        gradient: local + placement.extent,
-        residual: 0.5 * placement.power(local),
-        magnitude: local.abs().dot(local.abs().mul_add(0.5.into(), placement.extent.abs())),
-        ..TangentPlane::zeroed()
-    }
-}
-
-#[inline(always)]
-fn on_box<S: Simd>(
-    placement: &Placement<S>,
-    local: Vector<S>,
-    rays: &Rays<S>,
-    hits: &Hits<S>,
-) -> TangentPlane<S> {
-    // The face is that of the last slab to be entered, or the first to be left.
-    let rays = placement.rays_to_local(rays);
-    let ((enter, leave), enters) = (placement.slabs(&rays), hits.primitive.eq(0));
-    let rank = enters.select(enter, -leave);
-    let is_x = rank.x.ge(rank.y.max(rank.z));
-    let is_y = !is_x & rank.y.ge(rank.z);
-    let one = Float::from(1.0);
-    let axis = Vector::new(is_x.or_zero(one), is_y.or_zero(one), (!is_x & !is_y).or_zero(one));
-    let side = enters.select(-one, one).flip_by(axis.dot(rays.direction));
-    let gradient = axis * side;
-    let height = axis.dot(side.gt(0.0).select(placement.rest, placement.extent));
-    let face = axis.y.mul_add(2.0, axis.z * 4.0) + side.max(0.0);
-    TangentPlane {
-        gradient,
-        residual: gradient.dot(local) - height,
-        magnitude: height.abs(),
-        triangle: face.truncate(),
-        ..TangentPlane::zeroed()
     }
 }
 

@@ -6,6 +6,7 @@ mod editing;
 mod known_answers;
 mod proximity;
 mod rays;
+mod texture_coordinates;
 #[path = "../../benches/workloads/mod.rs"]
 mod workloads;
 

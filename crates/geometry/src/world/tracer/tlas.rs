@@ -11,8 +11,9 @@ use crate::bvh::{
     Stream, StreamBlocks,
 };
 use crate::mesh::InstanceRays;
-use crate::placement::kind;
+use crate::placement::MESH_TAG;
 use crate::ray::{Filter, Hits, Rays};
+use crate::shapes::Kind;
 
 /// A packet that reaches more instances than this is slower than a stream.
 const INSTANCE_BUDGET: u32 = 24;
@@ -126,17 +127,17 @@ impl<S: Simd, const CLOSEST: bool> Batch<'_, '_, S, CLOSEST> {
     fn intersect_packet(&mut self, id: u32, blocks: Range<usize>) -> bool {
         let world = self.tracer.world;
         let (placement, instance) = (world.placements.row::<S>(id), id.into());
-        if placement.kind[0] == kind::MESH {
+        let Some(kind) = Kind::from_tag(placement.tag[0]) else {
             let mut packet = [InstanceRays::zeroed(); PACKET_RAYS / 4];
             for (local, block) in packet.iter_mut().zip(blocks) {
                 let rays = placement.rays_to_local(&self.clipped(block));
                 *local = InstanceRays { rays, ray_index: ray_indices(block), instance };
             }
             return world.mesh(id).trace_packet::<S, CLOSEST>(&packet, self.filter, self.hits);
-        }
+        };
         for block in blocks {
             let (rays, filter) = (&self.rays[block], (self.filter, ray_indices(block)));
-            let span = placement.span(placement.kind[0], rays);
+            let span = kind.span(&placement, rays);
             self.hits[block].record_span::<CLOSEST>(rays, span, instance, true.into(), filter);
         }
         true
@@ -152,20 +153,23 @@ impl<S: Simd, const CLOSEST: bool> Batch<'_, '_, S, CLOSEST> {
         live: Mask<S>,
     ) {
         let placement = self.tracer.world.placements(instance);
-        let kinds = live.or_zero(placement.kind);
-        let is_mesh = kinds.eq(kind::MESH);
+        let tags = live.or_zero(placement.tag);
+        let is_mesh = tags.eq(MESH_TAG);
         if is_mesh.any() {
             let rays = placement.rays_to_local(rays);
             self.tracer.queued.push(is_mesh, &InstanceRays { rays, ray_index, instance });
         }
         let (mut best, filter) = (Hits::none(rays), (self.filter, ray_index));
-        for kind in [kind::SPHERE, kind::ELLIPSOID, kind::PARALLELOGRAM, kind::BOX] {
-            let lanes = kinds.eq(kind);
-            if lanes.any() {
-                let span = placement.span(kind, rays);
-                best.record_span::<CLOSEST>(rays, span, instance, lanes, filter);
-            }
-        }
+        Kind::for_each(
+            #[inline(always)]
+            |kind| {
+                let lanes = tags.eq(kind.tag());
+                if lanes.any() {
+                    let span = kind.span(&placement, rays);
+                    best.record_span::<CLOSEST>(rays, span, instance, lanes, filter);
+                }
+            },
+        );
         for lane in best.found().lanes() {
             let index = ray_index[lane] as usize;
             self.hits[index / S::LANES].copy_lane(index % S::LANES, &best, lane);
