@@ -110,8 +110,9 @@ impl Aabb {
         Self::centered(transform.point((min + max) / 2.0), x * half.x + y * half.y + z * half.z)
     }
 
-    /// The square of the distance from `point` to the nearest point of the box.
-    pub(crate) fn distance_squared(&self, point: DVec3) -> f64 {
+    /// The square of the distance from `point` to the nearest point of the box: 0 inside it.
+    #[inline]
+    pub fn distance_squared(&self, point: DVec3) -> f64 {
         (point - point.max_by_component(widen(self.min)).min_by_component(widen(self.max))).mag_sq()
     }
 }

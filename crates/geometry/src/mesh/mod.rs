@@ -6,6 +6,8 @@ mod single;
 pub(crate) mod stream;
 mod triangle;
 
+use std::sync::Arc;
+
 use rayshoal_math::widen;
 
 pub(crate) use instance_rays::InstanceRays;
@@ -18,17 +20,18 @@ use crate::error::Error;
 use crate::ray::NONE;
 use crate::{limits, parallel};
 
-/// Triangles in a tree. Put it in a [`World`](crate::World) to query it.
+/// Triangles in a BVH. Put it in a [`World`](crate::World) to query it.
 ///
 /// It keeps its own copy of the corners, so the slices that it was made from can be dropped.
+/// Cloning it is cheap: clones share one BVH until one of them is [refitted](Mesh::refit).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mesh {
-    pub(crate) bvh: Bvh,
-    pub(crate) is_vast: bool,
+    pub(crate) bvh: Arc<Bvh>,
+    is_vast: bool,
     preset: Preset,
-    /// How many triangles it was given, and which of them had no area and were left out.
+    /// How many triangles it was given, and which of them were left out for having no area.
     triangle_count: usize,
-    degenerate: Vec<u32>,
+    degenerate: Arc<[u32]>,
 }
 
 /// The caller's triangles.
@@ -136,11 +139,11 @@ impl Mesh {
         let input = Input { positions, triangles };
         let (refs, degenerate) = input.refs()?;
         Ok(Self {
-            bvh: Bvh::build(refs, &input, preset),
+            bvh: Arc::new(Bvh::build(refs, &input, preset)),
             is_vast: false,
             preset,
             triangle_count: triangles.len(),
-            degenerate,
+            degenerate: degenerate.into(),
         })
     }
 
@@ -153,10 +156,22 @@ impl Mesh {
         Self { is_vast: true, ..self }
     }
 
+    /// Whether it was marked by [`Mesh::vast`].
+    #[inline(always)]
+    pub fn is_vast(&self) -> bool {
+        self.is_vast
+    }
+
+    /// Whether the two hold one BVH between them, as a mesh and its clone do, vast or not.
+    pub fn shares_tree_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.bvh, &other.bvh)
+    }
+
     /// Follows vertices that have moved, several times faster than building anew.
     ///
     /// The tree keeps its shape, so queries slow down as triangles stray from their old
     /// neighbours. It is built anew if the number of triangles changed or one gained an area.
+    /// A tree that is shared is copied first, so clones keep their form.
     ///
     /// # Errors
     ///
@@ -173,7 +188,7 @@ impl Mesh {
             *self = Self { is_vast: self.is_vast, ..rebuilt };
             return Ok(());
         }
-        self.bvh.refit(&|leaf: &mut Leaf| {
+        Arc::make_mut(&mut self.bvh).refit(&|leaf: &mut Leaf| {
             let mut bounds = Aabb::EMPTY;
             for slot in (0..8).take(leaf.ids.iter().take_while(|&&id| id != NONE).count()) {
                 let corners = input.corners(leaf.ids[slot]);
@@ -201,7 +216,7 @@ impl Mesh {
     /// The shape and size of its tree.
     pub fn statistics(&self) -> Statistics {
         let mut statistics = self.bvh.statistics();
-        statistics.bytes += size_of::<Self>() + self.degenerate.capacity() * size_of::<u32>();
+        statistics.bytes += size_of::<Self>() + size_of::<Bvh>() + size_of_val(&*self.degenerate);
         statistics
     }
 
@@ -217,7 +232,7 @@ impl Mesh {
                 bounds.contains(&own) || self.has_spatial_splits() && bounds.overlaps(&own)
             })
         })?;
-        let mut ids = self.degenerate.clone();
+        let mut ids = self.degenerate.to_vec();
         self.bvh
             .for_each_leaf(|line| ids.extend(self.leaf(line).ids.iter().filter(|&&id| id != NONE)));
         ids.sort_unstable();

@@ -79,7 +79,7 @@ impl Drop for Editor<'_> {
 }
 
 impl Editor<'_> {
-    /// Adds a copy of a mesh. Instances that are given clones of one `Arc` share its memory.
+    /// Adds an instance of a mesh. Instances that are given clones of one mesh share its memory.
     ///
     /// # Errors
     ///

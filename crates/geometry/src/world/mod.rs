@@ -131,12 +131,13 @@ impl World {
         self.meshes[instance as usize].as_deref().expect("only meshes are entered")
     }
 
+    /// One mesh for each BVH.
     fn distinct_meshes(&self) -> impl Iterator<Item = &Mesh> {
         let mut seen = std::collections::HashSet::new();
         self.meshes
             .iter()
             .flatten()
-            .filter(move |mesh| seen.insert(Arc::as_ptr(mesh)))
+            .filter(move |mesh| seen.insert(Arc::as_ptr(&mesh.bvh)))
             .map(Arc::as_ref)
     }
 }

@@ -68,7 +68,7 @@ impl World {
                     let mesh = self.mesh(hits.instance[lane]);
                     let (id, triangle) = mesh.triangle_at(hits.primitive[lane]);
                     ids[lane] = id;
-                    vast |= u32::from(mesh.is_vast) << lane;
+                    vast |= u32::from(mesh.is_vast()) << lane;
                     for (corner, position) in corners.iter_mut().zip(triangle) {
                         corner.set_lane(lane, position);
                     }
@@ -95,7 +95,7 @@ impl World {
                 let mesh = self.mesh(instance);
                 let (id, [a, b, c]) = mesh.triangle_at(primitive);
                 let corners = [a.into(), b.into(), c.into()];
-                Triangles { corners, ids: id.into(), vast: mesh.is_vast.into() }
+                Triangles { corners, ids: id.into(), vast: mesh.is_vast().into() }
             },
         );
         Some(surface.hit(0, hit, surface.normal.dot(ray.direction).lt(0.0)))

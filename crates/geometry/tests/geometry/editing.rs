@@ -62,3 +62,22 @@ fn a_refitted_mesh_agrees_with_brute_force() {
         assert!(Twin { world, ..twin }.check(&rays) > 300);
     }
 }
+
+#[test]
+fn clones_of_a_mesh_share_its_tree_until_one_is_refitted() {
+    let mut model = Triangles::hall(600);
+    let (plain, twin) = (model.build(Preset::QuickToTrace), model.build(Preset::QuickToTrace));
+    let mut vast = plain.clone().vast();
+    assert!(vast.is_vast() && !plain.is_vast());
+    assert!(vast.shares_tree_with(&plain) && !twin.shares_tree_with(&plain));
+
+    let mut world = World::from(plain.clone());
+    world.edit(|world| world.add_mesh(vast.clone(), Transform::IDENTITY)).unwrap();
+    assert!(world.statistics().bytes < plain.statistics().bytes * 3 / 2);
+
+    model.positions.iter_mut().for_each(|p| p[1] *= 2.0);
+    vast.refit(&model.positions, &model.indices).unwrap();
+    assert!(vast.is_vast() && !vast.shares_tree_with(&plain));
+    assert_eq!(vast.bounds().max[1], 2.0 * plain.bounds().max[1]);
+    assert!(plain == twin);
+}
