@@ -1,9 +1,10 @@
 //! The memory layout that rays traverse.
 #![allow(unsafe_code)]
 
-use bytemuck::{Pod, Zeroable};
+use std::marker::PhantomData;
 
-use rayshoal_math::lanes::{Simd, UInt};
+use bytemuck::{Pod, Zeroable};
+use rayshoal_math::lanes::{Simd, UInt, prefetch};
 
 use crate::aabb::Aabb;
 
@@ -175,6 +176,69 @@ impl Bvh {
             node.set_child_box(child, &bounds.padded());
         }
         boxes.iter().fold(Aabb::EMPTY, |all, bounds| all.union(bounds))
+    }
+}
+
+/// A borrow of a [`Bvh`]'s lines that is one word wide. Only debug builds check reads through it.
+#[derive(Clone, Copy)]
+pub(super) struct RawBvh<'a> {
+    start: *const CacheLine,
+    #[cfg(debug_assertions)]
+    len: usize,
+    borrow: PhantomData<&'a Bvh>,
+}
+
+// SAFETY: it stands for a shared borrow of lines, which are `Sync`.
+unsafe impl Send for RawBvh<'_> {}
+
+impl<'a> RawBvh<'a> {
+    #[inline(always)]
+    pub fn new(lines: &'a [CacheLine]) -> Self {
+        Self {
+            start: lines.as_ptr(),
+            #[cfg(debug_assertions)]
+            len: lines.len(),
+            borrow: PhantomData,
+        }
+    }
+
+    /// Asks for the first `lines` of a node or leaf. The reference need not be valid.
+    #[inline(always)]
+    pub fn prefetch(self, node_ref: NodeRef, lines: usize) {
+        let start = self.start.wrapping_add(node_ref.number());
+        for line in 0..lines {
+            prefetch(start.wrapping_add(line));
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `node_ref` must refer to a node of this BVH.
+    #[inline(always)]
+    pub unsafe fn node(self, node_ref: NodeRef) -> &'a Node {
+        #[cfg(debug_assertions)]
+        self.check::<Node>(node_ref, NodeRef::node);
+        // SAFETY: the caller vouches for the reference, which is the node's offset in words.
+        unsafe { &*self.start.cast::<u64>().add(node_ref.0 as usize).cast() }
+    }
+
+    /// # Safety
+    ///
+    /// `node_ref` must refer to a leaf of this BVH, whose leaves must be `T`s that are numbered by
+    /// their first lines.
+    #[inline(always)]
+    pub unsafe fn leaf<T: Pod>(self, node_ref: NodeRef) -> &'a T {
+        #[cfg(debug_assertions)]
+        self.check::<T>(node_ref, NodeRef::leaf);
+        // SAFETY: the caller vouches for the reference and for what it leads to.
+        unsafe { &*self.start.add(node_ref.number()).cast() }
+    }
+
+    #[cfg(debug_assertions)]
+    fn check<T>(self, node_ref: NodeRef, of_kind: fn(usize) -> NodeRef) {
+        let line = node_ref.number();
+        assert_eq!(node_ref, of_kind(line), "the reference is of the wrong kind");
+        assert!(line + size_of::<T>() / size_of::<CacheLine>() <= self.len, "it leaves the BVH");
     }
 }
 

@@ -6,21 +6,21 @@
 //! It can only look so far ahead, so each step is cut into short loops.
 #![allow(unsafe_code)]
 
-use std::marker::PhantomData;
 use std::ops::Range;
 
 use bytemuck::Pod;
-use rayshoal_math::lanes::{Float, Lanewise, Mask, Simd, UInt, prefetch};
+use rayshoal_math::lanes::{Float, Lanewise, Mask, Simd, UInt};
 
 use super::compaction::set_bits;
-use super::layout::{Bvh, CacheLine, Node, NodeRef};
+use super::layout::{Bvh, Node, NodeRef, RawBvh};
 use super::traversal_ray::{InverseDirection, SLACK, TraversalRay};
 use crate::ray::Rays;
 
 /// How many rays are traversed together. Their state should stay in the first-level cache.
 pub(crate) const STREAM_RAYS: usize = 256;
 
-/// Each stack starts with this many ends, so that a vector can always be read below its top.
+/// Each stack starts with this many [`NodeRef::END`]s, so that a vector can always be read below
+/// its top.
 const SENTINELS: usize = 8;
 
 /// Rays and where each is. A vector may be written past the end.
@@ -68,7 +68,7 @@ pub(crate) struct Stream<'a> {
     pub min_distance: [f32; STREAM_RAYS],
     pub max_distance: [f32; STREAM_RAYS],
     octants: [u32; STREAM_RAYS],
-    bvhs: [*const CacheLine; STREAM_RAYS],
+    bvhs: [RawBvh<'a>; STREAM_RAYS],
     /// Indices into `stacks`.
     tops: [u32; STREAM_RAYS],
     /// For each ray, `stack_size` `NodeRef`s and then the distances at which it enters them.
@@ -79,14 +79,10 @@ pub(crate) struct Stream<'a> {
     at_leaves: List,
     tested: Tested,
     ray_count: usize,
-    borrow: PhantomData<&'a Bvh>,
 }
 
-// SAFETY: the pointers stand for shared borrows of trees, which are `Sync`.
-unsafe impl Send for Stream<'_> {}
-
 impl<'a> Stream<'a> {
-    /// A stream for trees of up to this depth.
+    /// A stream for BVHs of up to this depth.
     pub fn new(max_depth: usize) -> Box<Self> {
         // An odd number of cache lines for each ray spreads the stacks over the cache's sets.
         let stack_size = (SENTINELS + 7 * max_depth + 8).next_multiple_of(16) + 8;
@@ -99,7 +95,7 @@ impl<'a> Stream<'a> {
             min_distance: [0.0; STREAM_RAYS],
             max_distance: [0.0; STREAM_RAYS],
             octants: [0; STREAM_RAYS],
-            bvhs: [std::ptr::null(); STREAM_RAYS],
+            bvhs: [RawBvh::new(&[]); STREAM_RAYS],
             tops: [0; STREAM_RAYS],
             stacks,
             stack_size,
@@ -113,7 +109,6 @@ impl<'a> Stream<'a> {
                 distances: [[0.0; 8]; STREAM_RAYS],
             },
             ray_count: 0,
-            borrow: PhantomData,
         })
     }
 
@@ -150,8 +145,8 @@ impl<'a> Stream<'a> {
         inverse.octant().store(&mut self.octants[first..]);
         for lane in 0..S::LANES {
             let bvh = bvh_of_lane(lane);
-            assert!(bvh.depth <= self.max_depth, "the stacks are too short for this tree");
-            self.bvhs[first + lane] = bvh.lines.as_ptr();
+            assert!(bvh.depth <= self.max_depth, "the stacks are too short for this BVH");
+            self.bvhs[first + lane] = RawBvh::new(&bvh.lines);
         }
         let list = &mut self.at_nodes;
         numbers.compress(live).store(&mut list.rays[list.len..]);
@@ -204,6 +199,7 @@ impl<'a> Stream<'a> {
         for i in group {
             let ((ray, node), hit) = (self.node_of(i), self.tested.hit[i % GROUP]);
             let (top, mut picks) = (self.tops[ray] as usize, set_bits::<E>(hit));
+            debug_assert!(is_in_stack(ray, top..top + 8, stack_size));
             // SAFETY: each node above this one left at most seven entries, so eight more fit.
             unsafe {
                 if ORDERED {
@@ -224,21 +220,16 @@ impl<'a> Stream<'a> {
 
     #[inline(always)]
     fn prefetch(&self, list: &List, i: usize, lines: usize) {
-        let start = self.bvhs[list.rays[i] as usize % STREAM_RAYS]
-            .wrapping_add(NodeRef(list.node_refs[i]).number());
-        for line in 0..lines {
-            prefetch(start.wrapping_add(line));
-        }
+        let bvh = self.bvhs[list.rays[i] as usize % STREAM_RAYS];
+        bvh.prefetch(NodeRef(list.node_refs[i]), lines);
     }
 
     /// The ray at a place in the list of those at nodes, and its node.
     #[inline(always)]
     fn node_of(&self, i: usize) -> (usize, &'a Node) {
         let ray = self.at_nodes.rays[i] as usize % STREAM_RAYS;
-        // SAFETY: the link is a node link of this ray's tree, which is the node's offset in words.
-        (ray, unsafe {
-            &*self.bvhs[ray].cast::<u64>().add(self.at_nodes.node_refs[i] as usize).cast()
-        })
+        // SAFETY: the list holds only references to nodes, each from its own ray's BVH.
+        (ray, unsafe { self.bvhs[ray].node(NodeRef(self.at_nodes.node_refs[i])) })
     }
 
     /// The rays that are at leaves, and those leaves. A vector may be read past `len`.
@@ -247,7 +238,7 @@ impl<'a> Stream<'a> {
         (&self.at_leaves.rays, &self.at_leaves.node_refs, self.at_leaves.len)
     }
 
-    /// Sends the rays at leaves, which each take `leaf_lines`, on their way.
+    /// Tests each waiting ray against its leaf, of `leaf_lines` cache lines, and moves it on.
     ///
     /// `test(ray, leaf, min_distance, max_distance)` gives a distance for each slot, infinite for a
     /// miss. Where one is not, `hit(ray, leaf, distances)` gives the ray's new
@@ -288,14 +279,7 @@ impl<'a> Stream<'a> {
     #[inline(always)]
     fn leaf_of(&self, i: usize) -> (usize, LeafRef<'a>) {
         let ray = self.at_leaves.rays[i] as usize % STREAM_RAYS;
-        (
-            ray,
-            LeafRef {
-                bvh: self.bvhs[ray],
-                node_ref: NodeRef(self.at_leaves.node_refs[i]),
-                borrow: PhantomData,
-            },
-        )
+        (ray, LeafRef { bvh: self.bvhs[ray], node_ref: NodeRef(self.at_leaves.node_refs[i]) })
     }
 
     /// Takes what lies past a ray's end off its stack.
@@ -307,6 +291,7 @@ impl<'a> Stream<'a> {
             self.tops[ray] = std::hint::select_unpredictable(end > 0.0, top, bottom);
             return;
         }
+        debug_assert!(is_in_stack(ray, top as usize - 8..top as usize, self.stack_size));
         // SAFETY: a ray that has not finished has all the sentinels below its top. Their
         // distances are zero, so they are always kept. Entries further down are rare, and harmless.
         unsafe {
@@ -320,7 +305,7 @@ impl<'a> Stream<'a> {
         }
     }
 
-    /// Pops the next `NodeRef` of each ray on one list, and then the ray stays, moves over, or is done.
+    /// Each ray on one list pops its stack, and then stays, moves to the other list, or is done.
     #[inline(always)]
     fn pop_and_partition<E: Simd, const AT_NODES: bool>(&mut self) {
         let (list, stays, other, moves) = match AT_NODES {
@@ -331,29 +316,28 @@ impl<'a> Stream<'a> {
         for i in 0..count {
             let ray = list.rays[i] as usize % STREAM_RAYS;
             self.tops[ray] -= 1;
+            let top = self.tops[ray] as usize;
+            debug_assert!(is_in_stack(ray, top..top + 1, self.stack_size));
             // SAFETY: a ray that has not finished has all the sentinels below its top.
-            list.node_refs[i] = unsafe { *stacks.get_unchecked(self.tops[ray] as usize) };
+            list.node_refs[i] = unsafe { *stacks.get_unchecked(top) };
         }
         let (mut stayed, mut moved) = (0, other.len);
         for first in (0..count).step_by(8) {
             let (rays, node_refs) =
                 (UInt::<E>::load(&list.rays[first..]), UInt::load(&list.node_refs[first..]));
             let live = ((1u32 << (count - first).min(8)) - 1) as u8;
-            stayed += list.put(
-                stayed,
-                (node_refs & NodeRef::KIND).eq(stays).bits() as u8 & live,
-                rays,
-                node_refs,
-            );
-            moved += other.put(
-                moved,
-                (node_refs & NodeRef::KIND).eq(moves).bits() as u8 & live,
-                rays,
-                node_refs,
-            );
+            let kinds = node_refs & NodeRef::KIND;
+            stayed += list.put(stayed, kinds.eq(stays).bits() as u8 & live, rays, node_refs);
+            moved += other.put(moved, kinds.eq(moves).bits() as u8 & live, rays, node_refs);
         }
         (list.len, other.len) = (stayed, moved);
     }
+}
+
+/// Whether some places in [`Stream::stacks`] are among those for one ray's `NodeRef`s.
+fn is_in_stack(ray: usize, places: Range<usize>, stack_size: usize) -> bool {
+    let start = ray * 2 * stack_size;
+    start <= places.start && places.end <= start + stack_size
 }
 
 /// # Safety
@@ -377,9 +361,8 @@ unsafe fn write<E: Simd>(start: *mut u32, words: UInt<E>) {
 /// The leaf that a ray has come to.
 #[derive(Clone, Copy)]
 pub(crate) struct LeafRef<'a> {
-    bvh: *const CacheLine,
+    bvh: RawBvh<'a>,
     node_ref: NodeRef,
-    borrow: PhantomData<&'a Bvh>,
 }
 
 impl<'a> LeafRef<'a> {
@@ -390,10 +373,10 @@ impl<'a> LeafRef<'a> {
 
     /// # Safety
     ///
-    /// The tree's leaves must be `T`s, numbered by their first lines.
+    /// The BVH's leaves must be `T`s, numbered by their first lines.
     #[inline(always)]
     pub unsafe fn read<T: Pod>(self) -> &'a T {
-        // SAFETY: the link is from this tree, and the caller vouches for what it leads to.
-        unsafe { &*self.bvh.add(self.number()).cast() }
+        // SAFETY: the reference is to a leaf of this BVH, and the caller vouches for its type.
+        unsafe { self.bvh.leaf(self.node_ref) }
     }
 }

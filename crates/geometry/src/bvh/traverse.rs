@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 use rayshoal_math::lanes::{Float, Simd, UInt};
 
 use super::compaction::set_bits;
-use super::layout::{Bvh, Node, NodeRef};
+use super::layout::{Bvh, NodeRef, RawBvh};
 use super::traversal_ray::{SLACK, TraversalRay};
 use crate::aabb::Aabb;
 
@@ -44,10 +44,8 @@ impl Bvh {
         loop {
             while node_ref.is_node() {
                 nodes += 1;
-                // SAFETY: the link is the root, or a node link from this tree.
-                let node = unsafe {
-                    &*self.lines.as_ptr().cast::<u64>().add(node_ref.0 as usize).cast::<Node>()
-                };
+                // SAFETY: it is the root or a child from this BVH, and it is a node.
+                let node = unsafe { RawBvh::new(&self.lines).node(node_ref) };
                 let (enter, margin) = ray.test(&node.boxes, max_distance.into());
                 let hit = margin.ge(0.0).bits() as u8;
                 if hit == 0 {
@@ -68,6 +66,8 @@ impl Bvh {
                     let order = node.far_to_near(octant);
                     let hit =
                         Float::from_bits(margin.to_bits().permute(order)).ge(0.0).bits() as u8;
+                    // The pops below read only what is pushed here.
+                    debug_assert_eq!(hit.count_ones(), rest.count_ones() + 1);
                     let picks = order.permute(set_bits(hit));
                     write(&mut node_refs, top, children.permute(picks));
                     write(&mut entries, top, enter.to_bits().permute(picks));

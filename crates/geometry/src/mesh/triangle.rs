@@ -90,6 +90,9 @@ impl Axes {
     #[inline(always)]
     #[allow(unsafe_code)]
     fn of<'a>(&self, corners: &'a [Rows; 3]) -> [&'a Rows; 3] {
+        debug_assert!(
+            self.0.iter().all(|&at| [0, 1, 2].map(|i| i * size_of::<Rows>()).contains(&at.into()))
+        );
         // SAFETY: `ending_in` makes every offset that of one of the three.
         let rows = |i: usize| unsafe { &*corners.as_ptr().byte_add(self.0[i].into()) };
         [rows(0), rows(1), rows(2)]
