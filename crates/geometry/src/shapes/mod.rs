@@ -114,6 +114,7 @@ macro_rules! kinds {
     ($($kind:ident),* $(,)?) => {
         /// A ray test for analytic shapes.
         #[derive(Clone, Copy, Debug)]
+        #[repr(u32)]
         pub(crate) enum Kind {
             $($kind),*
         }
@@ -145,13 +146,13 @@ macro_rules! kinds {
                 }
             }
 
-            /// The kind with this tag, or `None` for a mesh.
+            /// The kind with this tag, which must be a shape's.
             #[inline(always)]
-            pub fn from_tag(tag: u32) -> Option<Self> {
+            pub fn from_tag(tag: u32) -> Self {
                 $(if tag == Self::$kind.tag() {
-                    return Some(Self::$kind);
+                    return Self::$kind;
                 })*
-                None
+                unreachable!("the tag is not a shape's")
             }
         }
     };

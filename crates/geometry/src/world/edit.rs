@@ -37,10 +37,8 @@ impl World {
             top_level.mesh_bytes += mesh.bvh.bytes();
         }
         let (mut shapes, mut meshes) = (Vec::new(), Vec::new());
-        let with_kind = |id: u32| {
-            let tag = self.placements.row::<Baseline>(id).tag[0];
-            (id, Kind::from_tag(tag).expect("only shapes are asked for their kinds"))
-        };
+        let tag_of = |id: u32| self.placements.row::<Baseline>(id).tag[0];
+        let with_kind = |id: u32| (id, Kind::from_tag(tag_of(id)));
         for (id, instance) in (0..).zip(&self.instances) {
             let Some(instance) = instance else { continue };
             match instance.bounds {

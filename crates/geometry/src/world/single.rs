@@ -4,6 +4,7 @@ use rayshoal_math::lanes::{Mask, Simd};
 
 use super::World;
 use crate::bvh::{InverseDirection, STOP, TraversalRay};
+use crate::placement::MESH_TAG;
 use crate::ray::{Filter, Hits, NONE, Rays};
 use crate::shapes::Kind;
 
@@ -60,9 +61,9 @@ impl World {
         steps: &mut u32,
     ) {
         let placement = self.placements.row::<E>(instance);
-        if let Some(kind) = Kind::from_tag(placement.tag[0]) {
+        if placement.tag[0] != MESH_TAG {
             *steps += 1;
-            let span = kind.span(&placement, ray);
+            let span = Kind::from_tag(placement.tag[0]).span(&placement, ray);
             best.record_span::<CLOSEST>(
                 ray,
                 span,

@@ -127,14 +127,15 @@ impl<S: Simd, const CLOSEST: bool> Batch<'_, '_, S, CLOSEST> {
     fn intersect_packet(&mut self, id: u32, blocks: Range<usize>) -> bool {
         let world = self.tracer.world;
         let (placement, instance) = (world.placements.row::<S>(id), id.into());
-        let Some(kind) = Kind::from_tag(placement.tag[0]) else {
+        if placement.tag[0] == MESH_TAG {
             let mut packet = [InstanceRays::zeroed(); PACKET_RAYS / 4];
             for (local, block) in packet.iter_mut().zip(blocks) {
                 let rays = placement.rays_to_local(&self.clipped(block));
                 *local = InstanceRays { rays, ray_index: ray_indices(block), instance };
             }
             return world.mesh(id).trace_packet::<S, CLOSEST>(&packet, self.filter, self.hits);
-        };
+        }
+        let kind = Kind::from_tag(placement.tag[0]);
         for block in blocks {
             let (rays, filter) = (&self.rays[block], (self.filter, ray_indices(block)));
             let span = kind.span(&placement, rays);
