@@ -42,7 +42,7 @@ impl<const N: usize> Primitive for Polygon<N> {
             .expect("a polygon has edges")
     }
 
-    /// Two convex things are apart just when a face normal, or the cross of two edges, separates them.
+    /// The separating axis test, on the face normals and the cross products of two edges.
     fn touches(&self, min: DVec3, max: DVec3) -> bool {
         let box_axes = DMat3::identity().cols;
         let crosses = self.edges().flat_map(|(_, edge)| box_axes.map(|axis| axis.cross(edge)));

@@ -142,7 +142,7 @@ lanewise! {
         pub max_distance: Float<S>,
     }
 
-    /// The hit record that traversal keeps. [`World::surfaces`](crate::World::surfaces) has the rest.
+    /// What traversal records. [`World::surfaces`](crate::World::surfaces) has the rest.
     pub struct Hits<S> {
         /// The ray's `max_distance` where it missed.
         pub distance: Float<S>,

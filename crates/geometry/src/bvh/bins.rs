@@ -45,7 +45,7 @@ impl BinMapping {
     }
 }
 
-/// For each bin and axis: the box around what is in it, and how many references start and end there.
+/// For each bin and axis: the box around its contents, and how many references start and end there.
 pub(super) struct Bins {
     pub boxes: [[PrimRef; 3]; MAX_BINS],
     pub starts: [[u32; 4]; MAX_BINS],

@@ -67,7 +67,7 @@ impl Node {
 pub(crate) struct NodeRef(pub u32);
 
 impl NodeRef {
-    /// So that the reference to a node is its offset in 8-byte words, which addressing scales for free.
+    /// Makes the reference to a node its offset in 8-byte words, which addressing scales for free.
     pub const SHIFT: u32 = 3;
     pub const KIND: u32 = 3;
     pub const NODE: u32 = 0;

@@ -1,9 +1,22 @@
-//! Many rays, walked in turns.
+//! Stream traversal: many incoherent rays take one step each, in turn.
 //!
-//! One ray alone waits on mispredicted branches and cache misses. Here each ray has its own stack
-//! and sits on one of two lists: at a node, or at a leaf. A pass moves every ray on a list one
-//! step without a branch, and as the rays are independent, the processor overlaps their steps.
-//! It can only look so far ahead, so each step is cut into short loops.
+//! ```text
+//! give each ray an empty stack, and list it in at_nodes, at the root
+//! while either list holds a ray:
+//!     while at_nodes is longer than at_leaves:                             advance
+//!         for each ray in at_nodes: test its node's eight boxes            test_nodes
+//!         for each ray in at_nodes: push the children hit, nearest last    push_children
+//!         for each ray in at_nodes: pop                                    pop_and_partition
+//!     for each ray in at_leaves: test its leaf's primitives                visit_leaves
+//!     for each ray that hit: shorten it, and unstack what lies beyond      cull_stack
+//!     for each ray in at_leaves: pop                                       pop_and_partition
+//! pop: the top of the ray's stack puts it in at_nodes or at_leaves; with none, it is done
+//! ```
+//!
+//! One ray alone waits on mispredicted branches and cache misses. These loops do not branch on what
+//! a ray finds, and the rays are independent, so the processor overlaps their steps. It can only
+//! look so far ahead, which is why a step is several short loops. For any-hit queries, children are
+//! pushed in no order, and a hit empties the stack.
 #![allow(unsafe_code)]
 
 use std::ops::Range;

@@ -150,7 +150,8 @@ impl Mesh {
     /// Marks a mesh whose triangles dwarf the things near them, as those of a ground plane do.
     ///
     /// A distance in `f32` is off by up to 4e-7 of its triangle's size, and rays that leave a hit
-    /// start that far away. A vast mesh finds distances in `f64`, which can halve the speed of rays.
+    /// start that far away. A vast mesh finds distances in `f64`, which can halve the speed of
+    /// rays.
     #[must_use]
     pub fn vast(self) -> Self {
         Self { is_vast: true, ..self }

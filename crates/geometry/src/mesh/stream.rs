@@ -12,7 +12,7 @@ use super::triangle::{Axes, Leaf, Shear};
 use crate::bvh::{BatchTraversal, InverseDirection, STREAM_RAYS, Stream, StreamBlocks};
 use crate::ray::{Filter, Hits, NONE};
 
-/// A [`Stream`] through the BVHs of meshes (BLASes), with what their leaves need to know of each ray.
+/// A [`Stream`] through the BVHs of meshes (BLASes), with what triangle tests need of each ray.
 pub(crate) struct MeshStream<'a> {
     stream: Box<Stream<'a>>,
     shears: [[f32; STREAM_RAYS]; 6],

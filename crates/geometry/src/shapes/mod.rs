@@ -70,8 +70,8 @@ impl Shape {
     /// The texture coordinates of a point on the shape, and the directions in which u and v rise.
     /// The point and the directions, which are not of unit length, are in the shape's own space.
     ///
-    /// On a sphere, u is longitude and v latitude, with the poles on the y axis. A parallelogram and
-    /// each face of a box run from 0 to 1, and a plane counts units of length from its `point`.
+    /// On a sphere, u is longitude and v latitude, with the poles on the y axis. A parallelogram
+    /// and each face of a box run from 0 to 1, and a plane counts units of length from its `point`.
     pub fn uv(&self, point: DVec3) -> ([f32; 2], [DVec3; 2]) {
         self.dispatch(|shape| shape.uv(point))
     }

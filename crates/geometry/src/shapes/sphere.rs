@@ -190,7 +190,7 @@ impl Primitive for Ellipsoid {
         self.center + axes[0] * unit.x + axes[1] * unit.y + axes[2] * unit.z
     }
 
-    /// Where the ellipsoid is a unit sphere, the box must have a point within 1 and a corner beyond.
+    /// Where the ellipsoid is a unit sphere, the box needs a point within 1 and a corner beyond.
     fn touches(&self, min: DVec3, max: DVec3) -> bool {
         let inverse = self.axes.inversed();
         let faces =

@@ -45,8 +45,8 @@ impl World {
         best
     }
 
-    /// Replaces the contents of `found` with the instance and number of each triangle, face of a box
-    /// or other shape whose surface touches `region`, in rising order.
+    /// Replaces the contents of `found` with the instance and number of each triangle, face of a
+    /// box or other shape whose surface touches `region`, in rising order.
     pub fn overlapping(&self, region: &Aabb, found: &mut Vec<(InstanceId, u32)>) {
         found.clear();
         if region.is_empty() {

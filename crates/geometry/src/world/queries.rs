@@ -8,7 +8,7 @@ use super::World;
 use super::tracer::Tracer;
 use crate::ray::{Candidate, Filter, Hit, Hits, NONE, Ray, Rays};
 
-/// Rays that go through a [`Tracer`] together: enough to keep it busy, and few enough for the cache.
+/// Rays that go through a [`Tracer`] together: enough to keep it busy, few enough for the cache.
 const BATCH: usize = 1024;
 
 /// A slice shorter than this is traced ray by ray, which needs no set-up.
@@ -81,7 +81,8 @@ impl World {
     /// Replaces the contents of `hits` with every surface along a ray, nearest first.
     ///
     /// Where the ray passes exactly through an edge or corner of a mesh, one of the triangles there
-    /// counts. So a point is inside a closed mesh just when a ray from it has an odd number of hits.
+    /// counts. So a point is inside a closed mesh just when a ray from it has an odd number of
+    /// hits.
     pub fn intersect_all(&self, ray: &Ray, hits: &mut Vec<Hit>) {
         hits.clear();
         let all = RefCell::new(hits);
@@ -104,7 +105,7 @@ impl World {
         steps
     }
 
-    // These four are not generic, so that the kernels are compiled here and not in each caller's crate.
+    // These four are not generic, so that the kernels are compiled here and not in callers' crates.
 
     fn closest_hit(&self, ray: &Ray, filter: Filter<'_>, steps: &mut u32) -> Option<Hit> {
         self.level.run(ClosestHit(self, ray, filter, steps))
