@@ -1,5 +1,6 @@
 //! Triangle meshes, and the three ways that rays go through them.
 
+mod input;
 mod instance_rays;
 mod packet;
 mod single;
@@ -8,14 +9,13 @@ mod triangle;
 
 use std::sync::Arc;
 
-use rayshoal_math::widen;
-
+use input::{Input, has_area};
 pub(crate) use instance_rays::InstanceRays;
 use triangle::Leaf;
 pub(crate) use triangle::distances_to_planes;
 
 use crate::aabb::Aabb;
-use crate::bvh::{Bvh, CacheLine, LeafFormat, Preset, PrimRef, Statistics};
+use crate::bvh::{Bvh, Preset, Statistics};
 use crate::error::Error;
 use crate::ray::NONE;
 use crate::{limits, parallel};
@@ -32,86 +32,6 @@ pub struct Mesh {
     /// How many triangles it was given, and which of them were left out for having no area.
     triangle_count: usize,
     degenerate: Arc<[u32]>,
-}
-
-/// The caller's triangles.
-struct Input<'a> {
-    positions: &'a [[f32; 3]],
-    triangles: &'a [[u32; 3]],
-}
-
-impl Input<'_> {
-    /// The corners of a triangle whose indices have been checked.
-    #[inline]
-    fn corners(&self, triangle: u32) -> [[f32; 3]; 3] {
-        let [a, b, c] = self.triangles[triangle as usize];
-        [self.positions[a as usize], self.positions[b as usize], self.positions[c as usize]]
-    }
-
-    #[inline]
-    fn check(&self, triangle: usize) -> Result<(), Error> {
-        for index in self.triangles[triangle] {
-            let vertices = self.positions.len();
-            let Some(position) = self.positions.get(index as usize) else {
-                return Err(Error::Index { triangle, index, vertices });
-            };
-            if !position.iter().all(|c| c.abs() <= Mesh::MAX_COORDINATE) {
-                return Err(Error::Vertex(index, *position));
-            }
-        }
-        Ok(())
-    }
-
-    /// The box of each triangle that has an area, and the numbers of the others.
-    fn refs(&self) -> Result<(Vec<PrimRef>, Vec<u32>), Error> {
-        if self.triangles.len() > limits::MAX_PRIMITIVES {
-            return Err(Error::TooMany(self.triangles.len()));
-        }
-        let mut refs =
-            crate::bvh::on_huge_pages(self.triangles.len(), PrimRef::new(&Aabb::EMPTY, 0));
-        let fill = |first: usize, refs: &mut [PrimRef]| {
-            let mut degenerate = Vec::new();
-            for (triangle, prim_ref) in (first as u32..).zip(refs) {
-                self.check(triangle as usize)?;
-                match self.corners(triangle) {
-                    corners if has_area(corners) => {
-                        *prim_ref = PrimRef::new(&Aabb::around(corners), triangle)
-                    }
-                    _ => degenerate.push(triangle),
-                }
-            }
-            Ok(degenerate)
-        };
-        let degenerate = parallel::map_reduce(&mut refs, 0, &fill, &|a, b| Ok([a?, b?].concat()))?;
-        if !degenerate.is_empty() {
-            refs.retain(|prim_ref| !prim_ref.bounds().is_empty());
-        }
-        Ok((refs, degenerate))
-    }
-}
-
-#[inline]
-fn has_area([a, b, c]: [[f32; 3]; 3]) -> bool {
-    (widen(b) - widen(a)).cross(widen(c) - widen(a)).mag_sq() > 0.0
-}
-
-impl LeafFormat for Input<'_> {
-    const CAPACITY: usize = 8;
-    const LINES: usize = Leaf::LINES;
-
-    fn triangle(&self, id: u32) -> Option<[[f32; 3]; 3]> {
-        Some(self.corners(id))
-    }
-
-    fn write(&self, ids: &[u32], lines: &mut [CacheLine], first: usize) -> usize {
-        let leaf: &mut Leaf = &mut bytemuck::cast_slice_mut(lines)[0];
-        *leaf = Leaf::EMPTY;
-        for (slot, &id) in ids.iter().enumerate() {
-            leaf.ids[slot] = id;
-            leaf.set_triangle(slot, self.corners(id));
-        }
-        first
-    }
 }
 
 impl Mesh {
