@@ -14,6 +14,7 @@ use crate::parallel;
 
 /// What a build is tuned for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Preset {
     /// For geometry that changes, or that few rays will hit.
     QuickToBuild,

@@ -10,6 +10,7 @@ use crate::ray::InstanceId;
 
 /// The point of a surface that is nearest to some other point.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Nearest {
     /// In world space.
     pub position: [f32; 3],
