@@ -29,6 +29,7 @@ use crate::ray::Rays;
 /// planet still passes exactly where it should near the world's origin.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(missing_docs, reason = "the fields are the names in each shape's definition")]
+#[non_exhaustive]
 pub enum Shape {
     /// Its front is outside. A transform can make it any ellipsoid.
     Sphere { center: [f64; 3], radius: f64 },

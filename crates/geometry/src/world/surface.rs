@@ -18,8 +18,8 @@ lanewise! {
     pub struct Surfaces<S> {
         pub position: Vector<S>,
         pub normal: Vector<S>,
-        /// A bound on how far rounding can put the surface from `position`, along `normal`.
-        pub clearance: Float<S>,
+        /// How far along `normal` a new ray must start, to clear the surface despite rounding.
+        pub ray_offset: Float<S>,
         pub triangle: UInt<S>,
         pub barycentrics: [Float<S>; 2],
     }
@@ -43,7 +43,7 @@ impl<S: Simd> Surfaces<S> {
             instance: InstanceId(hits.instance[lane]),
             triangle: self.triangle[lane],
             barycentrics: [self.barycentrics[0][lane], self.barycentrics[1][lane]],
-            ray_offset: self.clearance[lane],
+            ray_offset: self.ray_offset[lane],
         }
     }
 }
@@ -143,7 +143,7 @@ fn surfaces_on<S: Simd>(
     Surfaces {
         position,
         normal,
-        clearance: ray_offset,
+        ray_offset,
         triangle: tangent.triangle,
         barycentrics: tangent.barycentrics,
     }

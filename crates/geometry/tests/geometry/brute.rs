@@ -117,6 +117,7 @@ impl Twin {
             }
             Shape::Box { min, max } => Shape::box_faces(min, max).to_vec(),
             Shape::Parallelogram { corner, u, v } => vec![[corner, u, v].map(DVec3::from)],
+            _ => unimplemented!("no brute force for {shape:?}"),
         };
         for (face, [p, u, v]) in (0..).zip(faces) {
             self.note_triangle(instance, face, [p, p + u, p + u + v], transform);
