@@ -1,28 +1,32 @@
-//! A bounding volume hierarchy with eight children to a node, whatever its leaves hold.
+//! A bounding volume hierarchy (BVH) with eight children to a node, whatever its leaves hold.
 //!
-//! [`split`] builds a binary tree from [`bins`] and [`cut`]s, [`collapse`] widens it into the
-//! layout of [`tree`], and [`stream`] (many rays) and [`descend`] (one ray or one [`packet`]) walk
-//! it with the box test of [`probe`].
+//! [`build`] makes a binary tree by binned SAH ([`bins`]) and [`spatial_split`]s, and [`collapse`]
+//! widens it into the [`layout`] that rays traverse. [`traverse`] takes one ray or one [`packet`]
+//! through it, and [`stream`] many rays. Both use the box test of [`traversal_ray`], and
+//! [`batch`] chooses between them.
 
+mod batch;
 mod bins;
+mod build;
 mod collapse;
-mod cut;
-mod descend;
+mod compaction;
 mod inspect;
-mod item;
+mod layout;
+mod leaf_format;
 mod packet;
-mod packing;
-mod probe;
-mod split;
+mod prim_ref;
+mod spatial_split;
 mod stream;
-mod tree;
+mod traversal_ray;
+mod traverse;
 
-pub(crate) use collapse::Leaves;
-pub(crate) use descend::STOP;
+pub(crate) use batch::{BatchTraversal, StreamBlocks};
+pub use build::Preset;
 pub use inspect::Statistics;
-pub(crate) use item::Item;
-pub(crate) use packet::{NODE_BUDGET, PACKET_RAYS, Patience};
-pub(crate) use probe::{Probe, Slopes};
-pub use split::Preset;
+pub(crate) use layout::{Boxes, Bvh, CacheLine, NodeRef, on_huge_pages};
+pub(crate) use leaf_format::LeafFormat;
+pub(crate) use packet::{NODE_BUDGET, PACKET_RAYS};
+pub(crate) use prim_ref::PrimRef;
 pub(crate) use stream::{STREAM_RAYS, Stream};
-pub(crate) use tree::{Boxes, Line, Link, Tree, on_huge_pages};
+pub(crate) use traversal_ray::{InverseDirection, TraversalRay};
+pub(crate) use traverse::STOP;

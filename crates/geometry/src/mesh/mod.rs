@@ -1,115 +1,42 @@
 //! Triangle meshes, and the three ways that rays go through them.
 
+mod input;
+mod instance_rays;
 mod packet;
 mod single;
-mod stream;
+pub(crate) mod stream;
 mod triangle;
 
-use rayshoal_math::widen;
+use std::sync::Arc;
 
-pub(crate) use stream::{MeshStream, Visits};
+use input::{Input, has_area};
+pub(crate) use instance_rays::InstanceRays;
 use triangle::Leaf;
 pub(crate) use triangle::distances_to_planes;
 
-use crate::bvh::{Item, Leaves, Line, Tree};
+use crate::aabb::Aabb;
+use crate::bvh::{Bvh, Preset, Statistics};
+use crate::error::Error;
 use crate::ray::NONE;
-use crate::{Aabb, BoxTree, Error, Preset, Statistics, parallel};
+use crate::{limits, parallel};
 
-/// Triangles in a tree. Put it in a [`World`](crate::World) to query it.
+/// Triangles in a BVH. Put it in a [`World`](crate::World) to query it.
 ///
 /// It keeps its own copy of the corners, so the slices that it was made from can be dropped.
+/// Cloning it is cheap: clones share one BVH until one of them is [refitted](Mesh::refit).
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mesh {
-    pub(crate) tree: Tree,
-    pub(crate) is_vast: bool,
+    pub(crate) bvh: Arc<Bvh>,
+    is_vast: bool,
     preset: Preset,
-    /// How many triangles it was given, and which of them had no area and were left out.
-    given: usize,
-    left_out: Vec<u32>,
-}
-
-/// The caller's triangles.
-struct Source<'a> {
-    positions: &'a [[f32; 3]],
-    triangles: &'a [[u32; 3]],
-}
-
-impl Source<'_> {
-    /// The corners of a triangle whose indices have been checked.
-    #[inline]
-    fn corners(&self, triangle: u32) -> [[f32; 3]; 3] {
-        let [a, b, c] = self.triangles[triangle as usize];
-        [self.positions[a as usize], self.positions[b as usize], self.positions[c as usize]]
-    }
-
-    #[inline]
-    fn check(&self, triangle: usize) -> Result<(), Error> {
-        for index in self.triangles[triangle] {
-            let vertices = self.positions.len();
-            let Some(position) = self.positions.get(index as usize) else {
-                return Err(Error::Index { triangle, index, vertices });
-            };
-            if !position.iter().all(|c| c.abs() <= Mesh::MAX_COORDINATE) {
-                return Err(Error::Vertex(index, *position));
-            }
-        }
-        Ok(())
-    }
-
-    /// The box of each triangle that has an area, and the numbers of the others.
-    fn items(&self) -> Result<(Vec<Item>, Vec<u32>), Error> {
-        if self.triangles.len() > BoxTree::MAX_ITEMS {
-            return Err(Error::TooMany(self.triangles.len()));
-        }
-        let mut items = crate::bvh::on_huge_pages(self.triangles.len(), Item::new(&Aabb::EMPTY, 0));
-        let fill = |first: usize, items: &mut [Item]| {
-            let mut left_out = Vec::new();
-            for (triangle, item) in (first as u32..).zip(items) {
-                self.check(triangle as usize)?;
-                match self.corners(triangle) {
-                    corners if has_area(corners) => {
-                        *item = Item::new(&Aabb::around(corners), triangle)
-                    }
-                    _ => left_out.push(triangle),
-                }
-            }
-            Ok(left_out)
-        };
-        let left_out = parallel::map_reduce(&mut items, 0, &fill, &|a, b| Ok([a?, b?].concat()))?;
-        if !left_out.is_empty() {
-            items.retain(|item| !item.bounds().is_empty());
-        }
-        Ok((items, left_out))
-    }
-}
-
-#[inline]
-fn has_area([a, b, c]: [[f32; 3]; 3]) -> bool {
-    (widen(b) - widen(a)).cross(widen(c) - widen(a)).mag_sq() > 0.0
-}
-
-impl Leaves for Source<'_> {
-    const CAPACITY: usize = 8;
-    const LINES: usize = Leaf::LINES;
-
-    fn triangle(&self, id: u32) -> Option<[[f32; 3]; 3]> {
-        Some(self.corners(id))
-    }
-
-    fn write(&self, ids: &[u32], lines: &mut [Line], first: usize) -> usize {
-        let leaf: &mut Leaf = &mut bytemuck::cast_slice_mut(lines)[0];
-        *leaf = Leaf::EMPTY;
-        for (slot, &id) in ids.iter().enumerate() {
-            leaf.ids[slot] = id;
-            leaf.set_triangle(slot, self.corners(id));
-        }
-        first
-    }
+    /// How many triangles it was given, and which of them were left out for having no area.
+    triangle_count: usize,
+    degenerate: Arc<[u32]>,
 }
 
 impl Mesh {
     /// The largest coordinate of a vertex. The triangle test multiplies three of them.
-    pub const MAX_COORDINATE: f32 = 1e12;
+    pub const MAX_COORDINATE: f32 = limits::MAX_VERTEX_COORDINATE;
 
     /// Builds a mesh that is quick to trace. Triangles that are points or lines are ignored.
     ///
@@ -118,7 +45,7 @@ impl Mesh {
     /// # Errors
     ///
     /// If an index is out of range, a vertex in use is NaN or too large, or there are more than
-    /// [`BoxTree::MAX_ITEMS`] triangles.
+    /// [`BoxTree::MAX_ITEMS`](crate::BoxTree::MAX_ITEMS) triangles.
     pub fn new(positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<Self, Error> {
         Self::with_preset(positions, triangles, Preset::default())
     }
@@ -129,51 +56,63 @@ impl Mesh {
         triangles: &[[u32; 3]],
         preset: Preset,
     ) -> Result<Self, Error> {
-        let source = Source { positions, triangles };
-        let (items, left_out) = source.items()?;
+        let input = Input { positions, triangles };
+        let (refs, degenerate) = input.refs()?;
         Ok(Self {
-            tree: Tree::build(items, &source, preset),
+            bvh: Arc::new(Bvh::build(refs, &input, preset)),
             is_vast: false,
             preset,
-            given: triangles.len(),
-            left_out,
+            triangle_count: triangles.len(),
+            degenerate: degenerate.into(),
         })
     }
 
     /// Marks a mesh whose triangles dwarf the things near them, as those of a ground plane do.
     ///
     /// A distance in `f32` is off by up to 4e-7 of its triangle's size, and rays that leave a hit
-    /// start that far away. A vast mesh finds distances in `f64`, which can halve the speed of rays.
+    /// start that far away. A vast mesh finds distances in `f64`, which can halve the speed of
+    /// rays.
     #[must_use]
     pub fn vast(self) -> Self {
         Self { is_vast: true, ..self }
+    }
+
+    /// Whether it was marked by [`Mesh::vast`].
+    #[inline(always)]
+    pub fn is_vast(&self) -> bool {
+        self.is_vast
+    }
+
+    /// Whether the two hold one BVH between them, as a mesh and its clone do, vast or not.
+    pub fn shares_tree_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.bvh, &other.bvh)
     }
 
     /// Follows vertices that have moved, several times faster than building anew.
     ///
     /// The tree keeps its shape, so queries slow down as triangles stray from their old
     /// neighbours. It is built anew if the number of triangles changed or one gained an area.
+    /// A tree that is shared is copied first, so clones keep their form.
     ///
     /// # Errors
     ///
     /// As [`Mesh::new`]. The mesh is then unchanged.
     pub fn refit(&mut self, positions: &[[f32; 3]], triangles: &[[u32; 3]]) -> Result<(), Error> {
-        let source = Source { positions, triangles };
-        let check = |first, piece: &mut [()]| {
-            (first..first + piece.len()).try_for_each(|i| source.check(i))
-        };
+        let input = Input { positions, triangles };
+        let check =
+            |first, chunk: &mut [()]| (first..first + chunk.len()).try_for_each(|i| input.check(i));
         parallel::map_reduce(&mut vec![(); triangles.len()], 0, &check, &Result::and)?;
-        if triangles.len() != self.given
-            || self.left_out.iter().any(|&id| has_area(source.corners(id)))
+        if triangles.len() != self.triangle_count
+            || self.degenerate.iter().any(|&id| has_area(input.corners(id)))
         {
             let rebuilt = Self::with_preset(positions, triangles, self.preset)?;
             *self = Self { is_vast: self.is_vast, ..rebuilt };
             return Ok(());
         }
-        self.tree.refit(&|leaf: &mut Leaf| {
+        Arc::make_mut(&mut self.bvh).refit(&|leaf: &mut Leaf| {
             let mut bounds = Aabb::EMPTY;
             for slot in (0..8).take(leaf.ids.iter().take_while(|&&id| id != NONE).count()) {
-                let corners = source.corners(leaf.ids[slot]);
+                let corners = input.corners(leaf.ids[slot]);
                 bounds = bounds.union(&Aabb::around(corners));
                 leaf.set_triangle(
                     slot,
@@ -187,69 +126,69 @@ impl Mesh {
 
     /// How many triangles it was made from.
     pub fn triangle_count(&self) -> usize {
-        self.given
+        self.triangle_count
     }
 
     /// The box around its triangles.
     pub fn bounds(&self) -> Aabb {
-        *self.tree.bounds()
+        *self.bvh.bounds()
     }
 
     /// The shape and size of its tree.
     pub fn statistics(&self) -> Statistics {
-        let mut statistics = self.tree.statistics();
-        statistics.bytes += size_of::<Self>() + self.left_out.capacity() * size_of::<u32>();
+        let mut statistics = self.bvh.statistics();
+        statistics.bytes += size_of::<Self>() + size_of::<Bvh>() + size_of_val(&*self.degenerate);
         statistics
     }
 
     /// Checks that every triangle is in the tree, that boxes nest, and that each leaf's box holds
-    /// its triangles or, where they were cut, a part of each.
+    /// its triangles or, where a spatial split clipped them, a part of each.
     ///
     /// # Errors
     ///
     /// Only through a bug in this crate.
     pub fn validate(&self) -> Result<(), Error> {
-        self.tree.validate(|line, bounds| {
-            self.triangles_in(line)
-                .map(|(_, corners)| Aabb::around(corners))
-                .all(|own| bounds.contains(&own) || self.is_cut() && bounds.overlaps(&own))
+        self.bvh.validate(|line, bounds| {
+            self.triangles_in(line).map(|(_, corners)| Aabb::around(corners)).all(|own| {
+                bounds.contains(&own) || self.has_spatial_splits() && bounds.overlaps(&own)
+            })
         })?;
-        let mut ids = self.left_out.clone();
-        self.tree
+        let mut ids = self.degenerate.to_vec();
+        self.bvh
             .for_each_leaf(|line| ids.extend(self.leaf(line).ids.iter().filter(|&&id| id != NONE)));
         ids.sort_unstable();
         ids.dedup();
-        match ids.into_iter().eq(0..self.given as u32) {
+        match ids.into_iter().eq(0..self.triangle_count as u32) {
             true => Ok(()),
             false => Err(Error::Damaged("a triangle is missing".to_owned())),
         }
     }
 
     /// Whether a triangle may be in several leaves.
-    pub(crate) fn is_cut(&self) -> bool {
+    pub(crate) fn has_spatial_splits(&self) -> bool {
         self.preset == Preset::QuickToTrace
     }
 
     #[inline(always)]
     fn leaf(&self, line: usize) -> &Leaf {
-        self.tree.at(line)
+        self.bvh.at(line)
     }
 
-    /// The number and corners of the triangle that a hit's `part` stands for.
+    /// The number and corners of the triangle that a hit's `primitive` stands for.
     #[inline(always)]
-    pub(crate) fn triangle_at(&self, part: u32) -> (u32, [[f32; 3]; 3]) {
-        let (leaf, slot) = (self.leaf(part as usize / 8), part as usize % 8);
+    pub(crate) fn triangle_at(&self, primitive: u32) -> (u32, [[f32; 3]; 3]) {
+        let (leaf, slot) = (self.leaf(primitive as usize / 8), primitive as usize % 8);
         (leaf.ids[slot], leaf.triangle(slot))
     }
 
     /// The number and corners of each triangle in a leaf.
     pub(crate) fn triangles_in(&self, line: usize) -> impl Iterator<Item = (u32, [[f32; 3]; 3])> {
-        self.leaf(line).slots().map(move |slot| self.triangle_at(part(line, slot)))
+        self.leaf(line).slots().map(move |slot| self.triangle_at(primitive(line, slot)))
     }
 }
 
-/// Names one slot of the leaf that starts at `line`.
+/// A hit's `primitive`: one slot of the leaf that starts at `line`.
 #[inline(always)]
-fn part(line: usize, slot: usize) -> u32 {
+fn primitive(line: usize, slot: usize) -> u32 {
     (line * 8 + slot) as u32
 }

@@ -1,59 +1,26 @@
-//! A batch of rays through meshes: in packets where they run together, else as a stream.
+//! A batch of rays through meshes: in packets where they are coherent, else as a stream.
 #![allow(unsafe_code)]
 
+use std::ops::Range;
+
 use rayshoal_math::lanes::{Float, Lanewise, Mask, Simd, UInt};
-use rayshoal_math::lanewise;
 
 use super::Mesh;
+use super::instance_rays::InstanceRays;
 use super::single::{LeafRay, nearest};
 use super::triangle::{Axes, Leaf, Shear};
-use crate::bvh::{PACKET_RAYS, Patience, STREAM_RAYS, Slopes, Stream};
-use crate::ray::{Filter, Hits, NONE, Rays};
+use crate::bvh::{BatchTraversal, InverseDirection, STREAM_RAYS, Stream, StreamBlocks};
+use crate::ray::{Filter, Hits, NONE};
 
-lanewise! {
-    /// Rays on their way into meshes.
-    pub(crate) struct Visits<S> {
-        /// In the mesh's own space.
-        pub rays: Rays<S>,
-        /// Each ray's place in the batch.
-        pub source: UInt<S>,
-        pub instance: UInt<S>,
-    }
-}
-
-impl<S: Simd> AsRef<Rays<S>> for Visits<S> {
-    #[inline(always)]
-    fn as_ref(&self) -> &Rays<S> {
-        &self.rays
-    }
-}
-
-impl<S: Simd> Visits<S> {
-    /// Copies the hits on `part`s to their rays' places in the batch.
-    #[inline(always)]
-    pub(super) fn report(&self, distance: Float<S>, part: UInt<S>, hits: &mut [Hits<S>]) {
-        for lane in (!part.eq(NONE)).lanes() {
-            let source = self.source[lane] as usize;
-            hits[source / S::LANES].set_lane(
-                source % S::LANES,
-                distance[lane],
-                self.instance[lane],
-                part[lane],
-            );
-        }
-    }
-}
-
-/// A [`Stream`] whose trees are meshes, with what their leaves need to know of each ray.
+/// A [`Stream`] through the BVHs of meshes (BLASes), with what triangle tests need of each ray.
 pub(crate) struct MeshStream<'a> {
     stream: Box<Stream<'a>>,
     shears: [[f32; STREAM_RAYS]; 6],
     axes: [Axes; STREAM_RAYS],
+    /// The primitive that each ray has hit.
     found: [u32; STREAM_RAYS],
     /// Whether each ray is in a vast mesh.
     is_vast: [bool; STREAM_RAYS],
-    /// For each vector of rays in the stream, its block of visits.
-    blocks: Vec<usize>,
 }
 
 impl<'a> MeshStream<'a> {
@@ -64,58 +31,40 @@ impl<'a> MeshStream<'a> {
             axes: [Axes::ending_in(0); STREAM_RAYS],
             found: [NONE; STREAM_RAYS],
             is_vast: [false; STREAM_RAYS],
-            blocks: Vec::new(),
         })
     }
 
-    /// Traces the first `count` visits, and records what they hit in `hits`.
+    /// Traces the first `count` queued rays, and records what they hit in `hits`.
     #[inline(never)]
     pub fn trace<S: Simd, const CLOSEST: bool>(
         &mut self,
-        visits: &[Visits<S>],
+        queued: &[InstanceRays<S>],
         count: usize,
         mesh_of: impl Fn(u32) -> &'a Mesh,
         filter: Filter<'_>,
         hits: &mut [Hits<S>],
     ) {
+        let mut batch =
+            Batch::<S, _, CLOSEST> { stream: self, queued, count, mesh_of, filter, hits };
         S::enter(
             #[inline(always)]
-            || {
-                let packet_blocks = PACKET_RAYS / S::LANES;
-                let mut patience = Patience::default();
-                for (number, packet) in visits.chunks(packet_blocks).enumerate() {
-                    if (number + 1) * PACKET_RAYS <= count && patience.is_left() {
-                        let mesh = mesh_of(packet[0].instance[0]);
-                        if patience.note(mesh.trace_packet::<S, CLOSEST>(packet, filter, hits)) {
-                            continue;
-                        }
-                    }
-                    for block in (number * packet_blocks..).take(packet.len()) {
-                        self.admit(&visits[block], Mask::first(count - block * S::LANES), &mesh_of);
-                        self.blocks.push(block);
-                    }
-                    if self.stream.admitted() + PACKET_RAYS > STREAM_RAYS {
-                        self.run::<S, CLOSEST>(visits, filter, hits);
-                    }
-                }
-                self.run::<S, CLOSEST>(visits, filter, hits);
-            },
+            || batch.trace(count),
         );
     }
 
     #[inline(always)]
-    fn admit<S: Simd>(
+    fn add_rays<S: Simd>(
         &mut self,
-        visits: &Visits<S>,
+        queued: &InstanceRays<S>,
         live: Mask<S>,
         mesh_of: &impl Fn(u32) -> &'a Mesh,
     ) {
-        let first = self.stream.admitted();
-        let instances = live.select(visits.instance, visits.instance[0].into());
-        self.stream.admit(&visits.rays, &Slopes::of(&visits.rays), live, |lane| {
-            &mesh_of(instances[lane]).tree
+        let first = self.stream.ray_count();
+        let instances = live.select(queued.instance, queued.instance[0].into());
+        self.stream.add_rays(&queued.rays, &InverseDirection::of(&queued.rays), live, |lane| {
+            &mesh_of(instances[lane]).bvh
         });
-        let (shear, main_axis) = Shear::of(&visits.rays);
+        let (shear, main_axis) = Shear::of(&queued.rays);
         for (column, &word) in self.shears.iter_mut().zip(shear.words()) {
             Float::from_bits(word).store(&mut column[first..]);
         }
@@ -126,29 +75,30 @@ impl<'a> MeshStream<'a> {
         self.found[first..][..S::LANES].fill(NONE);
     }
 
-    /// Walks the admitted rays to their ends.
+    /// Traces the rays in the stream to their ends.
     #[inline(never)]
     fn run<S: Simd, const CLOSEST: bool>(
         &mut self,
-        visits: &[Visits<S>],
+        queued: &[InstanceRays<S>],
+        blocks: &StreamBlocks,
         filter: Filter<'_>,
         hits: &mut [Hits<S>],
     ) {
         S::enter(
             #[inline(always)]
             || {
-                let vast = &self.is_vast[..self.stream.admitted()];
+                let vast = &self.is_vast[..self.stream.ray_count()];
                 let is_plain = filter.is_none() && !vast.iter().fold(false, |any, &own| any | own);
                 while self.stream.advance::<S::Eight, CLOSEST>() {
                     // Two copies, so that the usual one has no call in its loop.
                     match is_plain {
-                        true => self.test_leaves::<S, CLOSEST, true>(visits, None),
-                        false => self.test_leaves::<S, CLOSEST, false>(visits, filter),
+                        true => self.test_leaves::<S, CLOSEST, true>(queued, blocks, None),
+                        false => self.test_leaves::<S, CLOSEST, false>(queued, blocks, filter),
                     }
                 }
-                for (first, block) in (0..).step_by(S::LANES).zip(self.blocks.drain(..)) {
+                for (first, &block) in (0..self.stream.ray_count()).step_by(S::LANES).zip(blocks) {
                     let distance = Float::load(&self.stream.max_distance[first..]);
-                    visits[block].report(distance, UInt::load(&self.found[first..]), hits);
+                    queued[block].report(distance, UInt::load(&self.found[first..]), hits);
                 }
                 self.stream.clear();
             },
@@ -158,7 +108,8 @@ impl<'a> MeshStream<'a> {
     #[inline(always)]
     fn test_leaves<S: Simd, const CLOSEST: bool, const PLAIN: bool>(
         &mut self,
-        visits: &[Visits<S>],
+        queued: &[InstanceRays<S>],
+        blocks: &StreamBlocks,
         filter: Filter<'_>,
     ) {
         self.stream.visit_leaves::<S::Eight, CLOSEST>(
@@ -169,21 +120,53 @@ impl<'a> MeshStream<'a> {
                 for (word, column) in shear.words_mut().iter_mut().zip(&self.shears) {
                     *word = Float::from(column[ray]).to_bits();
                 }
-                let source = filter.map_or((0, 0), |_| {
-                    let (visits, lane) = (&visits[self.blocks[ray / S::LANES]], ray % S::LANES);
-                    (visits.source[lane] as usize, visits.instance[lane])
+                let owner = filter.map_or((0, 0), |_| {
+                    let (queued, lane) = (&queued[blocks[ray / S::LANES]], ray % S::LANES);
+                    (queued.ray_index[lane] as usize, queued.instance[lane])
                 });
                 let (axes, is_vast) = (&self.axes[ray], !PLAIN && self.is_vast[ray]);
-                let leaf_ray = LeafRay { shear, axes, min_distance, is_vast, filter, source };
-                // SAFETY: `admit` gives the stream only the trees of meshes.
+                let leaf_ray = LeafRay { shear, axes, min_distance, is_vast, filter, owner };
+                // SAFETY: `add_rays` gives the stream only the BVHs of meshes.
                 leaf_ray.test(unsafe { leaf.read() }, leaf.number(), max_distance)
             },
             #[inline(always)]
             |ray, leaf, distances| {
-                let (distance, part) = nearest::<S::Eight, CLOSEST>(distances, leaf.number());
-                self.found[ray] = part;
+                let (distance, primitive) = nearest::<S::Eight, CLOSEST>(distances, leaf.number());
+                self.found[ray] = primitive;
                 distance
             },
         );
+    }
+}
+
+/// The arguments of one [`MeshStream::trace`].
+struct Batch<'a, 'b, S: Simd, M, const CLOSEST: bool> {
+    stream: &'b mut MeshStream<'a>,
+    queued: &'b [InstanceRays<S>],
+    count: usize,
+    mesh_of: M,
+    filter: Filter<'b>,
+    hits: &'b mut [Hits<S>],
+}
+
+impl<'a, S: Simd, M: Fn(u32) -> &'a Mesh, const CLOSEST: bool> BatchTraversal<S>
+    for Batch<'a, '_, S, M, CLOSEST>
+{
+    #[inline(always)]
+    fn try_packet(&mut self, blocks: Range<usize>) -> bool {
+        let packet = &self.queued[blocks];
+        let mesh = (self.mesh_of)(packet[0].instance[0]);
+        mesh.trace_packet::<S, CLOSEST>(packet, self.filter, self.hits)
+    }
+
+    #[inline(always)]
+    fn add_to_stream(&mut self, block: usize) {
+        let live = Mask::first(self.count - block * S::LANES);
+        self.stream.add_rays(&self.queued[block], live, &self.mesh_of);
+    }
+
+    #[inline(always)]
+    fn run_stream(&mut self, blocks: &StreamBlocks) {
+        self.stream.run::<S, CLOSEST>(self.queued, blocks, self.filter, self.hits);
     }
 }

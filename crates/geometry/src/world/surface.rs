@@ -1,15 +1,15 @@
-//! From a hit to the surface there: its point, its normal, and how far to step off it.
+//! From a hit to the surface there: its point, its normal, and the offset for rays that leave it.
 
 use rayshoal_math::lanes::{Float, Lanewise, Mask, Simd, UInt, Vector};
 use rayshoal_math::lanewise;
 
 use super::World;
 use crate::mesh::distances_to_planes;
-use crate::placement::{Placement, kind};
-use crate::ray::{Hits, NONE, Rays};
-use crate::{Hit, InstanceId};
+use crate::placement::{MESH_TAG, Placement};
+use crate::ray::{Hit, Hits, InstanceId, NONE, Rays};
+use crate::shapes::{HitPoints, Kind, TangentPlane};
 
-/// The clearance for each unit of the magnitudes that a surface's equation adds up.
+/// The ray offset for each unit of the magnitudes that a surface's equation adds up.
 const ROUNDING: f32 = 3.0 * f32::EPSILON;
 
 lanewise! {
@@ -18,21 +18,10 @@ lanewise! {
     pub struct Surfaces<S> {
         pub position: Vector<S>,
         pub normal: Vector<S>,
-        /// A bound on how far rounding can put the surface from `position`, along `normal`.
-        pub clearance: Float<S>,
+        /// How far along `normal` a new ray must start, to clear the surface despite rounding.
+        pub ray_offset: Float<S>,
         pub triangle: UInt<S>,
         pub barycentrics: [Float<S>; 2],
-    }
-
-    /// A surface near a point, as an equation `gradient . (x - point) + excess = 0` in the
-    /// instance's own coordinates.
-    struct Tangent<S> {
-        gradient: Vector<S>,
-        excess: Float<S>,
-        /// The size of the terms that the shape's own test adds up, in the units of `excess`.
-        magnitude: Float<S>,
-        triangle: UInt<S>,
-        barycentrics: [Float<S>; 2],
     }
 }
 
@@ -43,24 +32,7 @@ struct Triangles<S: Simd> {
     vast: Mask<S>,
 }
 
-/// The origin for a ray that leaves `position` in `direction`.
-#[inline(always)]
-pub(crate) fn step_off<S: Simd>(
-    position: Vector<S>,
-    normal: Vector<S>,
-    clearance: Float<S>,
-    direction: Vector<S>,
-) -> Vector<S> {
-    normal.mul_add(clearance.copysign(normal.dot(direction)), position)
-}
-
 impl<S: Simd> Surfaces<S> {
-    /// The origin for rays that leave on the side of `direction`, and cannot hit this point again.
-    #[inline(always)]
-    pub fn step_off(&self, direction: Vector<S>) -> Vector<S> {
-        step_off(self.position, self.normal, self.clearance, direction)
-    }
-
     #[inline(always)]
     pub(super) fn hit(&self, lane: usize, hits: &Hits<S>, front: Mask<S>) -> Hit {
         Hit {
@@ -71,7 +43,7 @@ impl<S: Simd> Surfaces<S> {
             instance: InstanceId(hits.instance[lane]),
             triangle: self.triangle[lane],
             barycentrics: [self.barycentrics[0][lane], self.barycentrics[1][lane]],
-            clearance: self.clearance[lane],
+            ray_offset: self.ray_offset[lane],
         }
     }
 }
@@ -94,9 +66,9 @@ impl World {
                 let (mut corners, mut ids, mut vast) = ([Vector::zeroed(); 3], UInt::from(0), 0);
                 for lane in lanes.lanes() {
                     let mesh = self.mesh(hits.instance[lane]);
-                    let (id, triangle) = mesh.triangle_at(hits.part[lane]);
+                    let (id, triangle) = mesh.triangle_at(hits.primitive[lane]);
                     ids[lane] = id;
-                    vast |= u32::from(mesh.is_vast) << lane;
+                    vast |= u32::from(mesh.is_vast()) << lane;
                     for (corner, position) in corners.iter_mut().zip(triangle) {
                         corner.set_lane(lane, position);
                     }
@@ -108,8 +80,8 @@ impl World {
 
     /// The same for one ray and its hit, which are in every lane.
     #[inline(always)]
-    pub(super) fn describe<E: Simd>(&self, ray: &Rays<E>, hit: &Hits<E>) -> Option<Hit> {
-        let (instance, part) = (hit.instance[0], hit.part[0]);
+    pub(super) fn complete_hit<E: Simd>(&self, ray: &Rays<E>, hit: &Hits<E>) -> Option<Hit> {
+        let (instance, primitive) = (hit.instance[0], hit.primitive[0]);
         if instance == NONE {
             return None;
         }
@@ -121,9 +93,9 @@ impl World {
             #[inline(always)]
             |_| {
                 let mesh = self.mesh(instance);
-                let (id, [a, b, c]) = mesh.triangle_at(part);
+                let (id, [a, b, c]) = mesh.triangle_at(primitive);
                 let corners = [a.into(), b.into(), c.into()];
-                Triangles { corners, ids: id.into(), vast: mesh.is_vast.into() }
+                Triangles { corners, ids: id.into(), vast: mesh.is_vast().into() }
             },
         );
         Some(surface.hit(0, hit, surface.normal.dot(ray.direction).lt(0.0)))
@@ -139,32 +111,24 @@ fn surfaces_on<S: Simd>(
     live: Mask<S>,
     triangles: impl FnOnce(Mask<S>) -> Triangles<S>,
 ) -> Surfaces<S> {
-    let kinds = live.or_zero(placement.kind);
-    let mut position = rays.direction.mul_add(hits.distance, rays.origin);
-    let mut local = placement.to_local(position);
-    let mut tangent = on_flat(placement, local);
-
-    let is_round = kinds.has(kind::SPHERE | kind::ELLIPSOID);
-    if is_round.any() {
-        let astray =
-            is_round & placement.power(local).abs().gt(1e-3 * placement.extent.length_squared());
-        if astray.any() {
-            // From very far off, the distance is too coarse to land on a small sphere.
-            let (_, enter, leave) = placement.round_roots(local, placement.linear * rays.direction);
-            let rest = hits.part.eq(0).select(enter, leave);
-            position = (astray & rest.is_finite())
-                .select(rays.direction.mul_add(rest, position), position);
-            local = placement.to_local(position);
-        }
-        tangent = is_round.select(on_sphere(placement, local), tangent);
-    }
-    let is_box = kinds.has(kind::BOX);
-    if is_box.any() {
-        tangent = is_box.select(on_box(placement, local, rays, hits), tangent);
-    }
-    let is_mesh = kinds.has(kind::MESH);
+    let tags = live.or_zero(placement.tag);
+    let position = rays.direction.mul_add(hits.distance, rays.origin);
+    let (local, enters) = (placement.to_local(position), hits.primitive.eq(0));
+    let mut at = HitPoints { placement, rays, position, local, enters };
+    // Idle lanes keep this, so that their normals are finite.
+    let mut tangent = TangentPlane::flat(local);
+    Kind::for_each(
+        #[inline(always)]
+        |kind| {
+            let lanes = tags.eq(kind.tag());
+            if lanes.any() {
+                tangent = lanes.select(kind.tangent_plane(&mut at, lanes), tangent);
+            }
+        },
+    );
+    let is_mesh = tags.eq(MESH_TAG);
     if is_mesh.any() {
-        tangent = is_mesh.select(on_triangle(triangles(is_mesh), local), tangent);
+        tangent = is_mesh.select(on_triangle(triangles(is_mesh), at.local), tangent);
     }
 
     // Normals go by the transpose of the inverse transform. One step along the normal then
@@ -172,71 +136,21 @@ fn surfaces_on<S: Simd>(
     let gradient = placement.linear.transposed_times(tangent.gradient);
     let per_length = 1.0 / gradient.length();
     let normal = gradient * per_length;
-    let position = normal.mul_add(-tangent.excess * per_length, position);
+    let position = normal.mul_add(-tangent.residual * per_length, at.position);
     let reach = placement.linear.abs() * (position.abs() + placement.anchor.abs());
-    let terms = tangent.gradient.abs().dot(reach) + tangent.magnitude + tangent.excess.abs();
-    let clearance = terms * (ROUNDING * per_length);
+    let terms = tangent.gradient.abs().dot(reach) + tangent.magnitude + tangent.residual.abs();
+    let ray_offset = terms * (ROUNDING * per_length);
     Surfaces {
         position,
         normal,
-        clearance,
+        ray_offset,
         triangle: tangent.triangle,
         barycentrics: tangent.barycentrics,
     }
 }
 
 #[inline(always)]
-fn on_flat<S: Simd>(placement: &Placement<S>, local: Vector<S>) -> Tangent<S> {
-    let on_it = local + placement.extent;
-    let barycentrics = [on_it.x.clamp(0.0, 1.0), on_it.y.clamp(0.0, 1.0)];
-    Tangent {
-        gradient: Vector::new(0.0, 0.0, 1.0),
-        excess: local.z,
-        barycentrics,
-        ..Tangent::zeroed()
-    }
-}
-
-#[inline(always)]
-fn on_sphere<S: Simd>(placement: &Placement<S>, local: Vector<S>) -> Tangent<S> {
-    Tangent {
-        gradient: local + placement.extent,
-        excess: 0.5 * placement.power(local),
-        magnitude: local.abs().dot(local.abs().mul_add(0.5.into(), placement.extent.abs())),
-        ..Tangent::zeroed()
-    }
-}
-
-#[inline(always)]
-fn on_box<S: Simd>(
-    placement: &Placement<S>,
-    local: Vector<S>,
-    rays: &Rays<S>,
-    hits: &Hits<S>,
-) -> Tangent<S> {
-    // The face is that of the last slab to be entered, or the first to be left.
-    let rays = placement.localize(rays);
-    let ((enter, leave), enters) = (placement.slabs(&rays), hits.part.eq(0));
-    let rank = enters.select(enter, -leave);
-    let is_x = rank.x.ge(rank.y.max(rank.z));
-    let is_y = !is_x & rank.y.ge(rank.z);
-    let one = Float::from(1.0);
-    let axis = Vector::new(is_x.or_zero(one), is_y.or_zero(one), (!is_x & !is_y).or_zero(one));
-    let side = enters.select(-one, one).flip_by(axis.dot(rays.direction));
-    let gradient = axis * side;
-    let height = axis.dot(side.gt(0.0).select(placement.rest, placement.extent));
-    let face = axis.y.mul_add(2.0, axis.z * 4.0) + side.max(0.0);
-    Tangent {
-        gradient,
-        excess: gradient.dot(local) - height,
-        magnitude: height.abs(),
-        triangle: face.truncate(),
-        ..Tangent::zeroed()
-    }
-}
-
-#[inline(always)]
-fn on_triangle<S: Simd>(triangles: Triangles<S>, local: Vector<S>) -> Tangent<S> {
+fn on_triangle<S: Simd>(triangles: Triangles<S>, local: Vector<S>) -> TangentPlane<S> {
     let Triangles { corners: corners @ [a, b, c], ids, vast } = triangles;
     let (ab, ac, ap) = (b - a, c - a, local - a);
     let normal = ab.cross(ac);
@@ -247,13 +161,13 @@ fn on_triangle<S: Simd>(triangles: Triangles<S>, local: Vector<S>) -> Tangent<S>
     let u = (gradient.dot(ap.cross(ac)) * per_area).clamp(0.0, 1.0);
     let v = (gradient.dot(ab.cross(ap)) * per_area).clamp(0.0, 1.0 - u);
     // Measured from a point of the triangle, so that a needle's poor normal does no harm.
-    let mut excess = gradient.dot(ap - ab.mul_add(u, ac * v));
+    let mut residual = gradient.dot(ap - ab.mul_add(u, ac * v));
     let mut magnitude = gradient.abs().dot(a.abs()) + ab.abs().max(ac.abs()).max_component();
     if vast.any() {
         let above = -distances_to_planes(vast, &corners, local, gradient) * gradient.dot(gradient);
         let is_exact = vast & above.is_finite();
-        excess = is_exact.select(above, excess);
+        residual = is_exact.select(above, residual);
         magnitude = is_exact.select(magnitude * f32::EPSILON, magnitude);
     }
-    Tangent { gradient, excess, magnitude, triangle: ids, barycentrics: [u, v] }
+    TangentPlane { gradient, residual, magnitude, triangle: ids, barycentrics: [u, v] }
 }

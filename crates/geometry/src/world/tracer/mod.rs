@@ -1,29 +1,32 @@
 //! A batch of rays through the whole world.
 
-use rayshoal_math::lanes::{Lanewise, Mask, Queue, Simd, UInt};
+mod tlas;
+
+use rayshoal_math::lanes::{Lanewise, Queue, Simd, UInt};
 
 use super::World;
-use crate::bvh::{Slopes, Stream};
-use crate::mesh::{MeshStream, Visits};
+use crate::bvh::{InverseDirection, Stream};
+use crate::mesh::InstanceRays;
+use crate::mesh::stream::MeshStream;
 use crate::ray::{Filter, Hits, Rays};
 
 /// Traces batches of rays, and keeps the memory that this needs from one batch to the next.
 ///
 /// Directions must be finite and not zero, and `min_distance` not negative.
 pub struct Tracer<'a, S: Simd> {
-    pub(super) world: &'a World,
-    /// The walk through the tree of instances.
-    pub(super) top: Option<Box<Stream<'a>>>,
-    pub(super) visits: Queue<S, Visits<S>>,
+    world: &'a World,
+    tlas_stream: Option<Box<Stream<'a>>>,
+    /// Rays that have reached a mesh, and are yet to be traced through it.
+    queued: Queue<S, InstanceRays<S>>,
     /// Made when a ray first enters a mesh.
-    meshes: Option<Box<MeshStream<'a>>>,
+    mesh_stream: Option<Box<MeshStream<'a>>>,
 }
 
 impl<'a, S: Simd> Tracer<'a, S> {
     /// One for each thread.
     pub fn new(world: &'a World) -> Self {
-        let top = world.index.tree.as_ref().map(|top| Stream::new(top.tree.depth()));
-        Self { world, top, visits: Queue::default(), meshes: None }
+        let tlas_stream = world.top_level.tlas.as_ref().map(|tlas| Stream::new(tlas.depth()));
+        Self { world, tlas_stream, queued: Queue::default(), mesh_stream: None }
     }
 
     /// Fills `hits` with the closest hit of each ray.
@@ -49,7 +52,7 @@ impl<'a, S: Simd> Tracer<'a, S> {
     }
 
     #[inline(always)]
-    pub(super) fn trace<const CLOSEST: bool>(
+    fn trace<const CLOSEST: bool>(
         &mut self,
         rays: &Queue<S, Rays<S>>,
         filter: Filter<'_>,
@@ -57,12 +60,12 @@ impl<'a, S: Simd> Tracer<'a, S> {
     ) {
         hits.resize(rays.blocks().len(), Hits::zeroed());
         self.test_each_shape::<CLOSEST>(rays, filter, hits);
-        for &instance in &self.world.index.meshes {
-            self.enter_mesh(instance, rays.blocks(), hits);
-            self.trace_visits::<CLOSEST>(filter, hits);
+        for &instance in &self.world.top_level.meshes {
+            self.queue_for_mesh(instance, rays.blocks(), hits);
+            self.trace_queued::<CLOSEST>(filter, hits);
         }
-        if let Some(top) = &self.world.index.tree {
-            self.walk_instances::<CLOSEST>(&top.tree, rays.blocks(), filter, hits);
+        if let Some(tlas) = &self.world.top_level.tlas {
+            self.traverse_tlas::<CLOSEST>(tlas, rays.blocks(), filter, hits);
         }
     }
 
@@ -92,7 +95,7 @@ impl<'a, S: Simd> Tracer<'a, S> {
                         _ => self.world.test_shapes::<S, CLOSEST>(
                             ray,
                             true.into(),
-                            (filter, sources(block)),
+                            (filter, ray_indices(block)),
                             &mut best,
                         ),
                     }
@@ -104,60 +107,45 @@ impl<'a, S: Simd> Tracer<'a, S> {
 
     /// Queues the rays that reach one mesh's box.
     #[inline(never)]
-    fn enter_mesh(&mut self, instance: u32, rays: &[Rays<S>], hits: &[Hits<S>]) {
+    fn queue_for_mesh(&mut self, instance: u32, rays: &[Rays<S>], hits: &[Hits<S>]) {
         S::enter(
             #[inline(always)]
             || {
                 let placement = self.world.placements.row::<S>(instance);
                 let bounds = self.world.mesh(instance).bounds().padded();
                 for (block, (rays, hits)) in rays.iter().zip(hits).enumerate() {
-                    let rays = placement.localize(&Rays { max_distance: hits.distance, ..*rays });
-                    let visits = Visits { rays, source: sources(block), instance: instance.into() };
-                    self.visits.push(Slopes::of(&rays).reach(&rays, &bounds), &visits);
+                    let rays =
+                        placement.rays_to_local(&Rays { max_distance: hits.distance, ..*rays });
+                    let queued = InstanceRays {
+                        rays,
+                        ray_index: ray_indices(block),
+                        instance: instance.into(),
+                    };
+                    self.queued.push(InverseDirection::of(&rays).hits_box(&rays, &bounds), &queued);
                 }
             },
         );
     }
 
-    pub(super) fn trace_visits<const CLOSEST: bool>(
-        &mut self,
-        filter: Filter<'_>,
-        hits: &mut [Hits<S>],
-    ) {
-        if !self.visits.is_empty() {
+    fn trace_queued<const CLOSEST: bool>(&mut self, filter: Filter<'_>, hits: &mut [Hits<S>]) {
+        if !self.queued.is_empty() {
             let world = self.world;
-            let meshes = self.meshes.get_or_insert_with(|| MeshStream::new(world.index.mesh_depth));
-            meshes.trace::<S, CLOSEST>(
-                self.visits.blocks(),
-                self.visits.len(),
+            let mesh_stream =
+                self.mesh_stream.get_or_insert_with(|| MeshStream::new(world.top_level.mesh_depth));
+            mesh_stream.trace::<S, CLOSEST>(
+                self.queued.blocks(),
+                self.queued.len(),
                 |instance| world.mesh(instance),
                 filter,
                 hits,
             );
-            self.visits.clear();
-        }
-    }
-}
-
-impl World {
-    /// Tests the shapes that are in no tree.
-    #[inline(always)]
-    pub(super) fn test_shapes<S: Simd, const CLOSEST: bool>(
-        &self,
-        rays: &Rays<S>,
-        live: Mask<S>,
-        filter: (Filter<'_>, UInt<S>),
-        best: &mut Hits<S>,
-    ) {
-        for &(instance, kind) in &self.index.shapes {
-            let span = self.placements.row::<S>(instance).span(kind, rays);
-            best.consider::<CLOSEST>(rays, span, instance.into(), live, filter);
+            self.queued.clear();
         }
     }
 }
 
 /// The places in the batch of one block's rays.
 #[inline(always)]
-pub(super) fn sources<S: Simd>(block: usize) -> UInt<S> {
+fn ray_indices<S: Simd>(block: usize) -> UInt<S> {
     UInt::lane_numbers() + (block * S::LANES) as u32
 }
