@@ -98,7 +98,7 @@ fn mistakes_in_settings_and_materials_are_pointed_at() {
         ("materials: { \"a\": §Difuse(albedo: 1) }", "did you mean `Diffuse`?"),
         ("materials: { \"a\": Glass(ior: 1.5, §rougness: 1) }", "did you mean `roughness`?"),
         ("materials: { \"a\": Glass(ior: 1.5, §ior: 1) }", "duplicate field named `ior`"),
-        ("materials: { \"a\": Glass(tint: §1) }", "missing field named `ior`"),
+        ("materials: { \"a\": Glass(tint: 1§) }", "missing field named `ior`"),
         ("materials: { \"a\": Glass(ior: §\"x\") }", "expected a number"),
         ("materials: { \"a\": Glass(ior: 1.5, fresnel: §Exakt) }", "did you mean `Exact`?"),
         ("materials: { \"a\": Emissive(radiance: §1e39) }", "to 1e15"),

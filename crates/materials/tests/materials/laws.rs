@@ -185,8 +185,8 @@ fn radiance_and_importance_are_adjoint<S: Simd>() {
         for _ in 0..500 {
             let [wo, wi] = [(); 2].map(|()| Vector::<S>::from(random.direction()));
             let wo = wo.flip_by(wo.z);
-            // From behind the shading normal, the camera's side still reflects.
-            if wo.dot(shading_normal)[0] < 0.01 || wi.dot(shading_normal)[0].abs() < 0.01 {
+            // A path from behind the shading normal still scatters, though no light comes from there.
+            if wo.dot(shading_normal)[0] < 0.01 || wi.flip_by(wi.z).dot(shading_normal)[0] < 0.01 {
                 continue;
             }
             let radiance = camera.eval(wo, wi).value.g[0] / wi.z[0].abs();

@@ -1,10 +1,9 @@
 //! What varies over an object: materials, normals and texture coordinates.
 
-use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
 
 use rayshoal_geometry::Shape;
-use rayshoal_math::{DVec3, Transform, Vec3, largest_axis, narrow, widen};
+use rayshoal_math::{DVec3, Transform, Vec3, narrow, widen};
 
 use crate::model::Model;
 
@@ -134,40 +133,6 @@ pub(super) struct Chart {
 impl Chart {
     /// The texture coordinates, and the directions in the object's space in which they rise.
     fn at(&self, position: Vec3) -> ([f32; 2], [DVec3; 2]) {
-        let p = self.object_from_world.point(widen(position));
-        let (corner, u, v) = match self.shape {
-            Shape::Sphere { center, radius } => {
-                let d = p - center.into();
-                let (Vec3 { x, y, z }, east) = (narrow(d / radius), DVec3::unit_y().cross(d));
-                let uv = [0.5 + x.atan2(z) / TAU, 0.5 + y.atan2((x * x + z * z).sqrt()) / PI];
-                return (uv, [east, d.cross(east)]);
-            }
-            Shape::Plane { point, normal } => {
-                let [right, up] = upright(DVec3::from(normal).normalized());
-                (point.into(), right, up)
-            }
-            Shape::Parallelogram { corner, u, v } => (corner.into(), u.into(), v.into()),
-            Shape::Box { min, max } => {
-                let (center, size) =
-                    ((DVec3::from(min) + max.into()) / 2.0, DVec3::from(max) - min.into());
-                let beyond = (p - center).abs() - size / 2.0;
-                let axis = largest_axis(beyond.as_array());
-                let mut normal = DVec3::zero();
-                normal[axis] = (p - center)[axis].signum();
-                let [right, up] = upright(normal).map(|side| side * size);
-                (center - (right + up) / 2.0, right, up)
-            }
-        };
-        let normal = u.cross(v);
-        let uv = [(p - corner).cross(v), u.cross(p - corner)]
-            .map(|area| area.dot(normal) / normal.mag_sq());
-        (uv.map(|c| c as f32), [u, v])
+        self.shape.uv(self.object_from_world.point(widen(position)))
     }
-}
-
-/// Right and up for someone who faces a surface with this unit normal. On a floor, up is -z.
-fn upright(normal: DVec3) -> [DVec3; 2] {
-    let level = DVec3::unit_y().cross(normal);
-    let right = if level.mag() > 1e-9 { level.normalized() } else { DVec3::unit_x() };
-    [right, normal.cross(right)]
 }

@@ -74,8 +74,7 @@ impl Objects {
         live: Mask<S>,
     ) -> (SurfaceInteraction<S>, UInt<S>) {
         let row = self.rows.rows(instance);
-        let &Surfaces { position, normal, clearance: ray_offset, triangle, barycentrics } =
-            surfaces;
+        let &Surfaces { position, normal, ray_offset, triangle, barycentrics } = surfaces;
         let context = MaterialContext { material: row.material, uv: barycentrics };
         let mut point =
             SurfaceInteraction { position, normal, shading_normal: normal, ray_offset, context };

@@ -79,6 +79,9 @@ impl Copies<'_> {
             Some(mesh) => Arc::clone(mesh),
             None => Arc::new(Mesh::new(&self.model.positions, &self.model.triangles)?),
         };
+        if mesh.is_vast() {
+            return Ok(mesh);
+        }
         let bounds = [mesh.bounds().min, mesh.bounds().max].map(widen);
         let near: Vec<_> = self.eyes.iter().copied().filter(|&eye| dwarfs(bounds, eye)).collect();
         let has_vast_triangle = |&eye: &DVec3| {
@@ -100,4 +103,35 @@ fn is_vast([a, b, c]: [DVec3; 3], eye: DVec3) -> bool {
 fn dwarfs([min, max]: [DVec3; 2], eye: DVec3) -> bool {
     let distance = (eye.max_by_component(min).min_by_component(max) - eye).mag();
     (max - min).component_max() > VAST * distance
+}
+
+#[cfg(test)]
+mod tests {
+    use rayshoal_materials::Substance;
+
+    use super::*;
+    use crate::Scene;
+    use crate::description::{Camera, Description, Shape};
+
+    #[test]
+    fn moving_an_object_builds_no_bvh() {
+        let (corners, clay) = (
+            [[-1.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]],
+            Substance::Diffuse { albedo: 0.5.into() },
+        );
+        let [a, b, c] = corners.map(widen);
+        let description = Description::new(Camera::new([0.0, 0.5, 3.0], [0.0; 3], 40.0))
+            .with(Shape::mesh(Model::new(corners.into(), vec![[0, 1, 2]])).made_of(clay.clone()))
+            .with(Shape::triangle(a, b, c).made_of(clay));
+        let before = Scene::new(&description).unwrap();
+        let mut after = before.clone();
+        after.set_transform(0, Transform::scale([1e4; 3])).unwrap();
+
+        let [old, new] = [&before, &after].map(|scene| &scene.objects().meshes.by_model);
+        assert_eq!((old.len(), new.len()), (2, 2));
+        assert!(new.iter().all(|(model, (_, mesh))| mesh.shares_tree_with(&old[model].1)));
+        let vast =
+            [old, new].map(|meshes| meshes.values().filter(|(_, mesh)| mesh.is_vast()).count());
+        assert_eq!(vast, [0, 1]);
+    }
 }
