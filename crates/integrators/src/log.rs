@@ -81,7 +81,7 @@ impl PathLog {
                         });
                     }
                     self.rays.push(LoggedRay {
-                        depth: item.path.depth[lane],
+                        depth: item.path.depth()[lane],
                         origin: widen(rays.origin.lane(lane)) + scene.origin(),
                         direction: rays.direction.lane(lane),
                         throughput: item.path.throughput.lane(lane),

@@ -32,11 +32,10 @@ lanewise! {
         pub exposure: Float<S>,
         /// The uniform number that all of its roulettes are played with.
         pub roulette_sample: Float<S>,
-        /// The bounces that lie behind it.
-        pub depth: UInt<S>,
         /// Its place in the IOR stack.
         pub medium: UInt<S>,
-        flags: UInt<S>,
+        /// Its depth, above its flags: each word here is copied twice a bounce.
+        state: UInt<S>,
         pub id: SampleId<S>,
         /// Where in the wavefront its radiance is summed.
         pub slot: UInt<S>,
@@ -62,14 +61,27 @@ lanewise! {
 }
 
 impl<S: Simd> Path<S> {
+    const FLAG_BITS: u32 = PathFlags::all().bits().ilog2() + 1;
+
+    /// The bounces that lie behind it.
+    #[inline(always)]
+    pub fn depth(&self) -> UInt<S> {
+        self.state >> Self::FLAG_BITS
+    }
+
+    #[inline(always)]
+    pub fn count_bounce(&mut self) {
+        self.state = self.state + (1 << Self::FLAG_BITS);
+    }
+
     #[inline(always)]
     pub fn is(&self, flag: PathFlags) -> Mask<S> {
-        self.flags.has(flag.bits())
+        self.state.has(flag.bits())
     }
 
     #[inline(always)]
     pub fn set(&mut self, flag: PathFlags, value: Mask<S>) {
-        self.flags = value.select(self.flags | flag.bits(), self.flags & !flag.bits());
+        self.state = value.select(self.state | flag.bits(), self.state & !flag.bits());
     }
 }
 
@@ -88,9 +100,8 @@ impl<S: Simd> RayItem<S> {
             guide_scale: 1.0.into(),
             exposure: Float::zero(),
             roulette_sample,
-            depth: 0.into(),
             medium: medium.into(),
-            flags: PathFlags::DELTA.bits().into(),
+            state: PathFlags::DELTA.bits().into(),
             id,
             slot,
         };
@@ -152,14 +163,17 @@ impl<S: Simd> HitQueue<S> {
     /// Calls an `#[inline(always)]` closure with the kind, and with each block's number.
     #[inline(always)]
     pub fn for_each_block(&self, mut body: impl FnMut(BxdfKind, usize)) {
-        self.items.for_each_block(
-            #[inline(always)]
-            |block| {
-                self.kind.specialize(
-                    #[inline(always)]
-                    |kind| body(kind, block),
-                )
-            },
-        );
+        if self.kind == BxdfKind::COMMONEST {
+            // In this copy of the loop, the other kinds are compiled out.
+            self.items.for_each_block(
+                #[inline(always)]
+                |block| body(BxdfKind::COMMONEST, block),
+            );
+        } else {
+            self.items.for_each_block(
+                #[inline(always)]
+                |block| body(self.kind, block),
+            );
+        }
     }
 }

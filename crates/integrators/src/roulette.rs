@@ -46,12 +46,12 @@ fn chance_by_throughput<S: Simd>(path: &Path<S>, guided: &GuidedSample<S>) -> Fl
     let bright = path.guide_scale.lerp(1.0, 0.5.into()) * BRIGHT;
     let plain = (path.throughput.max_component() * path.eta_scale / bright).min(1.0);
     let chance = guided.bounce_chance(path.throughput.mean(), plain);
-    let is_deep = !path.depth.lt(DEEP + 1);
+    let is_deep = !path.depth().lt(DEEP + 1);
     if !is_deep.any() {
         return chance;
     }
-    let is_trapped = path.eta_scale.gt(1.01) & path.depth.lt(DEEP_IN_GLASS + 1);
-    let thinned = (1.0 - 2.0 / (path.depth - 1).to_float()).min(0.999);
+    let is_trapped = path.eta_scale.gt(1.01) & path.depth().lt(DEEP_IN_GLASS + 1);
+    let thinned = (1.0 - 2.0 / (path.depth() - 1).to_float()).min(0.999);
     (is_deep & !is_trapped).select(chance.min(thinned), chance)
 }
 
@@ -64,6 +64,9 @@ pub(crate) fn for_shadow_ray<S: Simd>(
     guided: &GuidedSample<S>,
     radiance: Rgb<S>,
 ) -> (Mask<S>, Float<S>) {
+    if !guided.sets_odds.any() {
+        return (true.into(), 1.0.into());
+    }
     let chance = guided.shadow_chance((path.throughput * radiance).mean());
     (path.roulette_sample.ge(1.0 - chance), 1.0 / chance)
 }

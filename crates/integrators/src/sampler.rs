@@ -36,7 +36,7 @@ impl<S: Simd> BounceSamples<S> {
     #[inline(always)]
     pub fn draw(sequence: &mut Sequence, path: &Path<S>) -> Self {
         let [direction, light, [lobe, roulette], [light_choice, side]] =
-            sequence.draw(path.id, path.depth + 1);
+            sequence.draw(path.id, path.depth() + 1);
         Self { direction, light, lobe, roulette, light_choice, side }
     }
 }

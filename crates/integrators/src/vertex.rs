@@ -64,7 +64,7 @@ impl<S: Simd> Vertex<S> {
                 (live & materials.info(material).refracts(), materials.ior(material));
             (incidence.eta, beyond) =
                 ior_stack.across(path.medium, material, ior, side.gt(0.0), refracts);
-            let is_faceted = refracts & !path.depth.lt(FACETED_DEPTH);
+            let is_faceted = refracts & !path.depth().lt(FACETED_DEPTH);
             incidence.shading_normal =
                 is_faceted.select(incidence.normal, incidence.shading_normal);
         }
@@ -128,9 +128,9 @@ impl<S: Simd> Vertex<S> {
     pub fn spawn(&self, sample: &BsdfSample<S>) -> (Rays<S>, RayItem<S>) {
         let crosses = sample.lobe.has(LobeFlags::TRANSMISSION);
         let origin = self.origin(crosses.select(-self.normal, self.normal));
-        let medium = crosses.select(self.beyond, self.path.medium);
         let mut path = self.path;
-        (path.depth, path.medium) = (path.depth + 1, medium);
+        path.count_bounce();
+        path.medium = crosses.select(self.beyond, path.medium);
         path.set(PathFlags::DELTA, sample.lobe.has(LobeFlags::DELTA));
         path.set(PathFlags::SKIMMED, sample.skimmed);
         let side = self.side_towards(sample.wi);

@@ -75,14 +75,15 @@ impl<'a, S: Simd> Wavefront<'a, S> {
                 let ((ray, item, live), hits) = (rays.block(block), self.intersector.hits[block]);
                 let mut escaped = live & !hits.found();
                 if self.scene.image.transparent {
-                    self.radiance.clear_alpha(escaped & item.path.depth.eq(0), item.path.slot);
-                    escaped = escaped & !item.path.depth.eq(0);
+                    self.radiance.clear_alpha(escaped & item.path.depth().eq(0), item.path.slot);
+                    escaped = escaped & !item.path.depth().eq(0);
                 }
                 if escaped.any() {
                     self.process_misses(escaped, ray.direction, item, &weight);
                 }
                 if hits.found().any() {
-                    let scatters = hits.found() & item.path.depth.lt(max_depth.unwrap_or(u32::MAX));
+                    let scatters =
+                        hits.found() & item.path.depth().lt(max_depth.unwrap_or(u32::MAX));
                     self.process_surfaces(ray, item, &hits, scatters, queues, &weight);
                 }
             },

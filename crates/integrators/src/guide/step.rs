@@ -20,7 +20,7 @@ pub(crate) struct GuidedSample<S: Simd> {
     pub u: Square<S>,
     pub inverse_pdf: Float<S>,
     /// Where the guide sets the odds of the roulette.
-    sets_odds: Mask<S>,
+    pub sets_odds: Mask<S>,
     /// The chances for each unit of throughput, and of light that a shadow ray may bring.
     ray_value: Float<S>,
     shadow_value: Float<S>,

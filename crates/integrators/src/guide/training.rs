@@ -72,14 +72,12 @@ impl TrainingBuffer {
         inverse_pdf: Float<S>,
     ) {
         let (facing, bin) = (facing(vertex.normal), bin(u));
-        for lane in (reflected.gt(1.0 / BRIGHTEST) & vertex.path.depth.lt(DEEPEST)).lanes() {
-            self.open.push(Open {
-                slot: vertex.path.slot[lane] as usize,
-                onwards: 0.0,
-                collected: 0.0,
-            });
+        // Copies, as reading a lane by its number would keep the whole vertex out of registers.
+        let (slot, position) = (vertex.path.slot, vertex.position);
+        for lane in (reflected.gt(1.0 / BRIGHTEST) & vertex.path.depth().lt(DEEPEST)).lanes() {
+            self.open.push(Open { slot: slot[lane] as usize, onwards: 0.0, collected: 0.0 });
             self.records.push(Record {
-                position: vertex.position.lane(lane),
+                position: position.lane(lane),
                 inverse_pdf: inverse_pdf[lane],
                 reflected: reflected[lane],
                 facing: facing[lane] as u8,

@@ -64,6 +64,9 @@ bxdfs! {
 }
 
 impl BxdfKind {
+    /// The kind that most hits have, which is worth a loop of its own.
+    pub const COMMONEST: Self = Self::Diffuse;
+
     /// Appends the parameters of a substance's BxDF, and says which that is, unless it only emits.
     pub(crate) fn push_row(
         substance: &Substance,
@@ -104,13 +107,6 @@ impl BxdfKind {
                 Some(Self::Principled)
             }
         }
-    }
-
-    /// Calls an `#[inline(always)]` closure with this kind. The commonest kind gets a copy of the
-    /// closure in which the others are compiled out.
-    #[inline(always)]
-    pub fn specialize(self, mut body: impl FnMut(Self)) {
-        if self == Self::Diffuse { body(Self::Diffuse) } else { body(self) }
     }
 }
 

@@ -83,37 +83,54 @@ pub unsafe trait Lanewise<S: Simd>: Copy {
 unsafe fn transpose<S: Simd>(base: *const u32, start: UInt<S>) -> [UInt<S>; 4] {
     let mut columns = [[0; 16]; 4];
     #[cfg(target_arch = "x86_64")]
-    if S::LANES >= 8 && fearless_simd::Simd::level(S::token()).as_avx2().is_some() {
+    {
         use std::arch::x86_64::*;
-        // Plain loads and shuffles beat the gather instructions, most of all on AMD.
-        for first in (0..S::LANES).step_by(8) {
-            // SAFETY: AVX2 is present, the caller vouches for the reads, and each column has room
-            // for 16 lanes.
-            unsafe {
-                let mut rows = [_mm256_setzero_ps(); 4];
-                for (lane, row) in rows.iter_mut().enumerate() {
-                    let low = base.add(start[first + lane] as usize);
-                    let high = base.add(start[first + lane + 4] as usize);
-                    *row = _mm256_loadu2_m128(high.cast(), low.cast());
+        // Plain loads and shuffles beat the gather instructions, most of all on AMD. Each 128 bits
+        // of row `i` hold the words of lane `i`, `i + 4` and so on, and are transposed on their own.
+        macro_rules! by_shuffles {
+            (|$lane:ident| $row:expr, $zero:ident, $low:ident, $high:ident, $shuffle:ident, $store:ident) => {{
+                let mut rows = [$zero(); 4];
+                for ($lane, row) in rows.iter_mut().enumerate() {
+                    *row = $row;
                 }
                 let [a, b, c, d] = rows;
-                let (ab_low, ab_high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
-                let (cd_low, cd_high) = (_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
-                let transposed = [
-                    _mm256_shuffle_ps::<0x44>(ab_low, cd_low),
-                    _mm256_shuffle_ps::<0xee>(ab_low, cd_low),
-                    _mm256_shuffle_ps::<0x44>(ab_high, cd_high),
-                    _mm256_shuffle_ps::<0xee>(ab_high, cd_high),
-                ];
-                for word in 0..4 {
-                    _mm256_storeu_ps(
-                        columns[word].as_mut_ptr().add(first).cast(),
-                        transposed[word],
-                    );
-                }
+                let ([ab_low, cd_low], [ab_high, cd_high]) =
+                    ([$low(a, b), $low(c, d)], [$high(a, b), $high(c, d)]);
+                $store(columns[0].as_mut_ptr().cast(), $shuffle::<0x44>(ab_low, cd_low));
+                $store(columns[1].as_mut_ptr().cast(), $shuffle::<0xee>(ab_low, cd_low));
+                $store(columns[2].as_mut_ptr().cast(), $shuffle::<0x44>(ab_high, cd_high));
+                $store(columns[3].as_mut_ptr().cast(), $shuffle::<0xee>(ab_high, cd_high));
+                return load_columns(&columns);
+            }};
+        }
+        let level = fearless_simd::Simd::level(S::token());
+        let at = |lane: usize| base.wrapping_add(start[lane] as usize).cast::<f32>();
+        // SAFETY: each branch has its instructions, the caller vouches for the reads, and each
+        // column has room for 16 lanes.
+        unsafe {
+            if S::LANES == 16 && level.as_avx512().is_some() {
+                by_shuffles!(
+                    |lane| _mm512_insertf32x8::<1>(
+                        _mm512_castps256_ps512(_mm256_loadu2_m128(at(lane + 4), at(lane))),
+                        _mm256_loadu2_m128(at(lane + 12), at(lane + 8)),
+                    ),
+                    _mm512_setzero_ps,
+                    _mm512_unpacklo_ps,
+                    _mm512_unpackhi_ps,
+                    _mm512_shuffle_ps,
+                    _mm512_storeu_ps
+                )
+            } else if S::LANES == 8 && level.as_avx2().is_some() {
+                by_shuffles!(
+                    |lane| _mm256_loadu2_m128(at(lane + 4), at(lane)),
+                    _mm256_setzero_ps,
+                    _mm256_unpacklo_ps,
+                    _mm256_unpackhi_ps,
+                    _mm256_shuffle_ps,
+                    _mm256_storeu_ps
+                )
             }
         }
-        return load_columns(&columns);
     }
     for lane in 0..S::LANES {
         for (word, column) in columns.iter_mut().enumerate() {
