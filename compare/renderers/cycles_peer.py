@@ -175,7 +175,7 @@ def add_surface(kind: str, mesh: Any, to_world: Floats, material: Any) -> None:
 
 
 def add_objects(source: Node, folder: Path) -> None:
-    """Glowing spheres and rectangles become lamps, which Cycles samples best.
+    """Emissive spheres and rectangles become lamps, which Cycles samples best.
 
     A lamp casts no shadow, so a closed room comes out a few percent brighter than it should.
     """
@@ -184,10 +184,10 @@ def add_objects(source: Node, folder: Path) -> None:
     for obj in source["objects"]:
         kind, to_world = shapes.canonical(obj)
         material = source["materials"][obj["material"]]
-        glows = material.name == "Emissive"
-        if glows and kind == "sphere" and (radius := shapes.radius(to_world)):
+        emits = material.name == "Emissive"
+        if emits and kind == "sphere" and (radius := shapes.radius(to_world)):
             add_sphere_lamp(np.array(material["radiance"]), to_world[:3, 3], radius)
-        elif glows and kind == "rectangle":
+        elif emits and kind == "rectangle":
             add_rectangle_lamp(np.array(material["radiance"]), to_world)
         else:
             mesh = shared_geometry(kind, folder / obj["shape"].get("file", ""))

@@ -12,14 +12,14 @@ fn channels(folder: &Folder, name: &str) -> BTreeMap<String, Vec<f32>> {
 }
 
 #[test]
-fn layers_lie_beside_the_raw_picture_and_survive_a_merge() {
+fn aovs_lie_beside_the_raw_picture_and_survive_a_merge() {
     let folder = Folder::new();
     folder.ok("render scene.ron --layers");
     assert_same(&folder.image("scene.exr"), &folder.render("scene.ron"));
     assert!(channels(&folder, "rendered.exr").keys().eq(["B", "G", "R"]));
 
-    let mut layers = channels(&folder, "scene.exr");
-    layers.retain(|name, _| name.contains('.'));
+    let mut aovs = channels(&folder, "scene.exr");
+    aovs.retain(|name, _| name.contains('.'));
     let expected = [
         ("albedo.B", 0.1),
         ("albedo.G", 0.2),
@@ -29,16 +29,16 @@ fn layers_lie_beside_the_raw_picture_and_survive_a_merge() {
         ("normal.Y", 0.0),
         ("normal.Z", 1.0),
     ];
-    assert!(layers.keys().eq(expected.map(|(name, _)| name)));
+    assert!(aovs.keys().eq(expected.map(|(name, _)| name)));
     for (name, value) in expected {
-        assert!((layers[name][MIDDLE] - value).abs() < 0.01, "{name}");
+        assert!((aovs[name][MIDDLE] - value).abs() < 0.01, "{name}");
     }
 
     folder.ok("render scene.ron --part 1/2 -o 1.exr");
     folder.ok("render scene.ron --part 2/2 -o 2.exr --layers");
     folder.ok("merge 1.exr 2.exr -o merged.exr");
     let merged = channels(&folder, "merged.exr");
-    assert!(layers.iter().all(|(name, values)| merged[name] == *values));
+    assert!(aovs.iter().all(|(name, values)| merged[name] == *values));
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn white_plastic_vanishes() {
 }
 
 #[test]
-fn a_glowing_room_of_albedo_four_fifths_is_five_times_as_bright() {
+fn a_emissive_room_of_albedo_four_fifths_is_five_times_as_bright() {
     let walls = "Principled(color: 0.8, specular: 0, emission: 1)";
     let flat_ball = r#"Mesh(file: "ball.obj", smooth: false)"#;
     for (shape, transform) in [(BALL, ""), (BALL, SKEW), (CUBE, ""), (flat_ball, SKEW)] {

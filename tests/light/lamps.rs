@@ -84,7 +84,7 @@ fn a_ceiling_beyond_a_point_light_casts_no_shadow() {
 }
 
 #[test]
-fn glowing_spheres() {
+fn emissive_spheres() {
     for (radius, height) in [(1.0, 2.0), (1e-3, 10.0), (1e-6, 1.0), (7e8, 1.5e11), (599.0, 600.0)] {
         let sphere = format!("Sphere(center: (0, {height:e}, 0), radius: {radius:e})");
         check(&floor().with(&sphere, LAMP), everywhere(ALBEDO * f64::powi(radius / height, 2)));
@@ -92,7 +92,7 @@ fn glowing_spheres() {
 }
 
 #[test]
-fn glowing_spheroids() {
+fn emissive_spheroids() {
     for (wide, tall) in [(2.0, 0.5), (-0.8, 1.5)] {
         let place = format!("Scale({tall}, {wide}, {wide}), Rotate(axis: (0, 0, 1), degrees: 90)");
         let sin_squared = wide * wide / (wide * wide + 4.0 - tall * tall);
@@ -102,7 +102,7 @@ fn glowing_spheroids() {
 }
 
 #[test]
-fn a_glowing_plane() {
+fn a_emissive_plane() {
     check_with_and_without_sampling(&floor().with_moved(FLOOR, LAMP, UP), ALBEDO);
     check_with_and_without_sampling(&floor().with_moved(FLOOR, ONE_SIDED, UP), 0.0);
 }

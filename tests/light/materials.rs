@@ -101,8 +101,8 @@ fn gathering_is_path_tracing_cut_short() {
 
     let lit = corner.clone().light("Point(position: (1, 3, 2), intensity: 9)").light(SUN);
     check(&gathering(&lit), mean_of(&lit.integrator("Path(max_bounces: 2)")));
-    // What glows is found only by the gathered rays, and so counts as their bounce.
-    let glowing =
+    // What emits is found only by the gathered rays, and so counts as their bounce.
+    let emissive =
         corner.sky(UNIT_SKY).with_moved(BALL, "Emissive(radiance: 4)", "Translate(1, 3, 0)");
-    check(&gathering(&glowing), mean_of(&glowing.integrator("Path(max_bounces: 1)")));
+    check(&gathering(&emissive), mean_of(&emissive.integrator("Path(max_bounces: 1)")));
 }

@@ -39,24 +39,24 @@ pub fn check_output(path: &Path) -> Result<(), FileError> {
 }
 
 impl Image {
-    /// Writes a PNG or an EXR, by extension and atomically. `look` applies to a PNG alone.
-    pub fn save(&self, path: &Path, look: ViewTransform, alpha: bool) -> Result<(), FileError> {
+    /// Writes a PNG or an EXR, by extension and atomically. `view` applies to a PNG alone.
+    pub fn save(&self, path: &Path, view: ViewTransform, alpha: bool) -> Result<(), FileError> {
         let format = Format::of(path)?;
         write_atomically(path, |file| match format {
-            Format::Png => self.write_png(file, look, alpha),
+            Format::Png => self.write_png(file, view, alpha),
             Format::Exr => {
                 write_exr(file, [self.width, self.height], &[(color_names(alpha), self)], &[])
             }
         })
     }
 
-    fn write_png(&self, file: impl Write, look: ViewTransform, alpha: bool) -> Result<(), Cause> {
+    fn write_png(&self, file: impl Write, view: ViewTransform, alpha: bool) -> Result<(), Cause> {
         let mut encoder = png::Encoder::new(file, self.width, self.height);
         let color = if alpha { png::ColorType::Rgba } else { png::ColorType::Rgb };
         encoder.set_color(color);
         encoder.set_compression(png::Compression::Fast);
         // Another curve is chosen for the levels that it gives, which a viewer would undo if told.
-        if look.gamma == Gamma::Srgb {
+        if view.gamma == Gamma::Srgb {
             encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
         }
         let mut writer = encoder.write_header()?;
@@ -66,7 +66,7 @@ impl Image {
             bytes.resize(band.len() * color.samples(), 0);
             bytes.par_chunks_mut(color.samples()).zip(band).for_each(|(levels, &pixel)| {
                 let pixel = if alpha { unpremultiplied(pixel) } else { pixel };
-                levels.copy_from_slice(&look.levels(pixel)[..levels.len()]);
+                levels.copy_from_slice(&view.levels(pixel)[..levels.len()]);
             });
             stream.write_all(&bytes)?;
         }

@@ -29,8 +29,8 @@ impl Image {
     }
 
     /// Every pixel's [`ViewTransform::levels`].
-    pub fn levels(&self, look: ViewTransform) -> Vec<[u8; 4]> {
-        self.pixels.par_iter().map(|&pixel| look.levels(pixel)).collect()
+    pub fn levels(&self, view: ViewTransform) -> Vec<[u8; 4]> {
+        self.pixels.par_iter().map(|&pixel| view.levels(pixel)).collect()
     }
 
     /// The means of squares of `factor` pixels a side, which must be at least 1.

@@ -1,4 +1,4 @@
-//! Paths a second on all threads for each integrator, material, paint and kind of light.
+//! Paths a second on all threads for each integrator, material, texture and kind of light.
 //!
 //! The scenes are left in `target/tmp/features/`, so the command can be timed on the same ones.
 
@@ -77,7 +77,7 @@ fn main() {
             "sun",
             scene(CLAY, "lights: [Sun(direction: (1, -2, -1), irradiance: 3, degrees: 2)],", ""),
         ),
-        ("sky-map", scene(CLAY, "sky: Map(file: \"sky.exr\"),", "")),
+        ("environment-map", scene(CLAY, "sky: Map(file: \"sky.exr\"),", "")),
         ("10000-lamps", scene(CLAY, "", &small_lamps(10_000))),
         ("whitted", scene(PHONG, &format!("{POINT} integrator: Whitted(),"), "")),
         ("normals", scene(CLAY, "integrator: Normals,", "")),

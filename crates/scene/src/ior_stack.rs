@@ -9,41 +9,41 @@ use crate::objects::Objects;
 
 /// A material that a path has entered, and where it was before.
 #[derive(Clone, Copy, Debug)]
-struct Layer {
+struct Entry {
     material: u32,
     ior: f32,
     outside: u32,
 }
 
-/// Stacks of nested dielectrics, to any depth. A path holds the number of its innermost layer.
+/// Stacks of nested dielectrics, to any depth. A path holds the number of its innermost entry.
 ///
 /// Each thread works on its own copy, which grows as paths enter glass within glass.
 #[derive(Clone, Debug)]
 pub struct IorStack {
     /// First air, then each material as entered from air, then the rest.
-    layers: Vec<Layer>,
-    /// The rest, by the layer outside and the material entered.
+    entries: Vec<Entry>,
+    /// The rest, by the entry outside and the material entered.
     nested: HashMap<(u32, u32), u32>,
     camera: u32,
 }
 
 const AIR: u32 = 0;
-/// Add this to a material's number for its layer as entered from air.
+/// Add this to a material's number for its entry as entered from air.
 const FROM_AIR: u32 = 1;
 
 impl IorStack {
     /// For a camera at `eye`, in render space.
     pub(crate) fn new(objects: &Objects, eye: Vec3) -> Self {
         let mut stack = Self {
-            layers: vec![Layer { material: u32::MAX, ior: 1.0, outside: AIR }],
+            entries: vec![Entry { material: u32::MAX, ior: 1.0, outside: AIR }],
             nested: HashMap::new(),
             camera: AIR,
         };
         let materials = objects.materials.materials();
         if materials.iter().any(|material| material.refracts()) {
             let ior = |material: u32| objects.materials.ior::<Baseline>(material.into())[0];
-            let from_air = |material| Layer { material, ior: ior(material), outside: AIR };
-            stack.layers.extend((0..materials.len() as u32).map(from_air));
+            let from_air = |material| Entry { material, ior: ior(material), outside: AIR };
+            stack.entries.extend((0..materials.len() as u32).map(from_air));
             for material in objects.materials_around(eye) {
                 if materials[material as usize].refracts() {
                     stack.camera = stack.enter(stack.camera, material);
@@ -59,15 +59,15 @@ impl IorStack {
         self.camera
     }
 
-    /// Forgets the layers that paths have made, if there are many. No path may be under way.
+    /// Forgets the entries that paths have made, if there are many. No path may be under way.
     pub fn tidy(&mut self, fresh: &Self) {
-        if self.layers.len() > 2 * fresh.layers.len() + 4096 {
+        if self.entries.len() > 2 * fresh.entries.len() + 4096 {
             self.clone_from(fresh);
         }
     }
 
-    /// For the `live` paths, which are `inside` some layer and meet the front or back of a material
-    /// of index `ior`: the far side's index over the near side's, and the layer on the far side.
+    /// For the `live` paths, which are `inside` some entry and meet the front or back of a material
+    /// of index `ior`: the far side's index over the near side's, and the entry on the far side.
     #[inline(always)]
     pub fn across<S: Simd>(
         &mut self,
@@ -97,7 +97,7 @@ impl IorStack {
             // A surface that is not closed can be met from behind without having been entered.
             (material + FROM_AIR, inside)
         };
-        (self.layers[far as usize].ior / self.layers[near as usize].ior, far)
+        (self.entries[far as usize].ior / self.entries[near as usize].ior, far)
     }
 
     fn enter(&mut self, outside: u32, material: u32) -> u32 {
@@ -106,22 +106,22 @@ impl IorStack {
             return alone;
         }
         *self.nested.entry((outside, material)).or_insert_with(|| {
-            self.layers.push(Layer { outside, ..self.layers[alone as usize] });
-            self.layers.len() as u32 - 1
+            self.entries.push(Entry { outside, ..self.entries[alone as usize] });
+            self.entries.len() as u32 - 1
         })
     }
 
-    /// The layers without the innermost one of `material`. Where shapes overlap, others lie within it.
+    /// The entries without the innermost one of `material`. Where shapes overlap, others lie within it.
     fn leave(&mut self, mut inside: u32, material: u32) -> Option<u32> {
         let mut within = Vec::new();
         while inside != AIR {
-            let layer = self.layers[inside as usize];
-            if layer.material == material {
+            let entry = self.entries[inside as usize];
+            if entry.material == material {
                 let enter = |outside, material| self.enter(outside, material);
-                return Some(within.into_iter().rfold(layer.outside, enter));
+                return Some(within.into_iter().rfold(entry.outside, enter));
             }
-            within.push(layer.material);
-            inside = layer.outside;
+            within.push(entry.material);
+            inside = entry.outside;
         }
         None
     }

@@ -1,4 +1,4 @@
-//! Which side of a model's lamps glows, which MTL cannot say.
+//! Which side of a model's lamps emits, which MTL cannot say.
 
 use std::sync::Arc;
 
@@ -15,15 +15,15 @@ const LOOKS: usize = 256;
 ///
 /// Their backs would light a slit that no light sample can find, and fill the picture with specks.
 pub fn darken_hidden_backs(model: &mut Model) {
-    let glowing: Vec<_> =
+    let emissive: Vec<_> =
         model.materials.iter().map(|(_, material)| material.is_emissive()).collect();
-    if !glowing.contains(&true) {
+    if !emissive.contains(&true) {
         return;
     }
-    let mut lamps = vec![Vec::new(); glowing.len()];
+    let mut lamps = vec![Vec::new(); emissive.len()];
     for triangle in 0..model.triangles.len() as u32 {
         let material = model.material_of(triangle);
-        if glowing[material] {
+        if emissive[material] {
             lamps[material].push(triangle);
         }
     }

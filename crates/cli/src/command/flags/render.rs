@@ -27,7 +27,7 @@ pub struct RenderFlags {
     /// Add albedo, normal and depth AOVs to the EXR
     #[arg(long)]
     pub layers: bool,
-    /// Denoise the PNG with Intel Open Image Denoise. An EXR stays raw, and gains a layer
+    /// Denoise the PNG with Intel Open Image Denoise. An EXR stays raw, and gains the denoised channels
     #[arg(long, conflicts_with = "part")]
     pub denoise: bool,
     /// Threads to render on [default: one for each core]

@@ -19,19 +19,19 @@ pub struct SceneFlags {
     /// Take the built-in scene, in place of a file
     #[arg(long, conflicts_with = "file")]
     pub example: bool,
-    /// Samples for each pixel
+    /// Samples per pixel (spp)
     #[arg(short, long, value_name = "N", value_parser = values::samples())]
     pub samples: Option<u32>,
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", value_parser = values::size)]
     pub size: Option<[u32; 2]>,
-    /// The sky: a grey, a colour as R,G,B, or a latitude-longitude picture
+    /// The sky: a grey, a colour as R,G,B, or an environment map (HDRI)
     #[arg(long, value_name = "COLOUR|FILE", value_parser = values::sky())]
     pub sky: Option<SkyChoice>,
     /// Make the background transparent. The sky still gives light
     #[arg(long)]
     pub transparent: bool,
-    /// The axis of an .obj model that points up [default: y]
+    /// The axis of a bare model that points up [default: y]
     #[arg(long, value_name = "AXIS", value_parser = values::up())]
     pub up: Option<Up>,
     /// Read a .pov file right-handed, as many courses do, which mirrors the picture
@@ -63,7 +63,7 @@ pub struct CameraFlags {
     /// The vertical field of view
     #[arg(long, value_name = "DEGREES")]
     pub fov: Option<f64>,
-    /// The diameter of the lens
+    /// The diameter of the lens, for depth of field
     #[arg(long, value_name = "LENGTH")]
     pub aperture: Option<f64>,
     /// The distance that is sharp
@@ -74,13 +74,13 @@ pub struct CameraFlags {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Integrator")]
 pub struct IntegratorFlags {
-    /// How light is followed. `steps` paints the work of walking the BVH
+    /// How light is followed. `steps` shows the cost of BVH traversal
     #[arg(long, value_name = "NAME")]
     pub integrator: Option<IntegratorName>,
     /// Where random numbers come from
     #[arg(long, value_name = "NAME", value_parser = values::sampler())]
     pub sampler: Option<Sampler>,
-    /// path: whether each bounce also aims a ray at a light
+    /// path: whether each bounce also aims a ray at a light (next event estimation)
     #[arg(long, value_name = "on|off", value_parser = values::switch(), hide_possible_values = true)]
     pub light_sampling: Option<bool>,
     /// path: the most bounces; 1 is direct light
@@ -109,7 +109,7 @@ pub enum IntegratorName {
 }
 
 #[derive(Debug, Args)]
-#[command(next_help_heading = "Look of a PNG")]
+#[command(next_help_heading = "View transform, for a PNG")]
 pub struct ViewTransformFlags {
     /// Each stop doubles the light
     #[arg(long, value_name = "STOPS", value_parser = values::stops, allow_negative_numbers = true)]
