@@ -153,7 +153,9 @@ impl Session {
             *render = blank(record);
         }
         self.canceller.take();
-        self.renderer = renderer(&scene, &options);
+        // Giving a large guide's memory back takes milliseconds, which a viewer would feel.
+        let outdated = std::mem::replace(&mut self.renderer, renderer(&scene, &options));
+        rayon::spawn(|| drop(outdated));
         (self.scene, self.options, self.statistics) = (scene, options, Statistics::default());
         Ok(())
     }
