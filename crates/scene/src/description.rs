@@ -6,7 +6,8 @@ pub use rayshoal_math::sequence::Sampler;
 pub use crate::camera::Camera;
 use crate::check::{At, Checked};
 pub use crate::check::{Flaw, MAX_COORDINATE};
-pub use crate::lights::{Light, PointLight, Sky, SunLight};
+pub use crate::lights::Sky;
+pub use crate::lights::punctual::*;
 pub use crate::model::{Corners, Model};
 pub use crate::object::Object;
 pub use crate::settings::{

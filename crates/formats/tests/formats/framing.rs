@@ -91,7 +91,7 @@ fn the_lamp_of_an_unlit_room_hangs_in_its_middle() {
 }
 
 #[test]
-fn a_lamp_right_under_a_ceiling_glows_only_downwards() {
+fn a_lamp_right_under_a_ceiling_emits_only_downwards() {
     let (folder, room) = (Folder::new(), cube(0.0, 3.0, FACES.map(inward)));
     // The last faces the ceiling, so its back is all that lights the room.
     for (y, corners, two_sided) in

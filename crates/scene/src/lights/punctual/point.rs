@@ -7,9 +7,9 @@ use rayshoal_math::lanes::{Baseline, Flag, Rgb, Simd, Vector};
 use rayshoal_math::warp::{self, Square};
 use rayshoal_math::{Color, DVec3, lanewise};
 
-use super::bounds::{LightBounds, Reach};
-use super::sample::{EmissionSample, LightSample};
 use crate::check::{At, Checked, color, point};
+use crate::lights::bounds::{LightBounds, Reach};
+use crate::lights::sample::{EmissionSample, LightSample};
 
 /// Shines equally every way from one point. No ray sees it.
 #[derive(Clone, Copy, Debug, PartialEq)]

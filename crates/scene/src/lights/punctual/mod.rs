@@ -1,14 +1,18 @@
 //! The list of punctual lights: those that are not objects.
 
+mod point;
+mod sun;
+
+pub use point::PointLight;
+pub use sun::SunLight;
+
 use rayshoal_math::lanes::{Baseline, Lanewise, Mask, Simd, Table, UInt, UnionTable, Vector};
 use rayshoal_math::warp::Square;
 use rayshoal_math::{Color, DVec3, Vec3};
 use strum::{EnumCount, EnumDiscriminants};
 
 use super::bounds::Reach;
-use super::point::{self, PointLight};
 use super::sample::{Emission, EmissionSample, LightSample};
-use super::sun::{self, SunLight};
 use crate::check::Checked;
 
 /// A light that is not an object.

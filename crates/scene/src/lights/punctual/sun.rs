@@ -7,9 +7,9 @@ use rayshoal_math::lanes::{Baseline, Float, Frame, Rgb, Simd, Vector};
 use rayshoal_math::warp::{self, Square};
 use rayshoal_math::{Color, DVec3, lanewise};
 
-use super::bounds::Reach;
-use super::sample::{Emission, LightSample};
 use crate::check::{self, At, Checked, color, require};
+use crate::lights::bounds::Reach;
+use crate::lights::sample::{Emission, LightSample};
 
 /// A sun narrower than this many degrees is finer than `f32` directions, and has no size.
 const LEAST_DEGREES: f64 = 0.005;
