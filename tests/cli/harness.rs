@@ -84,7 +84,7 @@ impl Folder {
     pub fn levels(&self, name: &str) -> Vec<[u8; 4]> {
         match load_bitmap(&self.path(name)).unwrap().texels {
             Texels::Bytes(levels) => levels,
-            Texels::Floats(_) => panic!("{name} is no PNG"),
+            _ => panic!("{name} is no PNG"),
         }
     }
 

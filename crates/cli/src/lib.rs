@@ -47,8 +47,8 @@ pub mod integrators {
 /// What surfaces are made of.
 pub mod materials {
     pub use rayshoal_materials::{
-        Bitmap, Channel, Fresnel, Glass, ImageTexture, Material, Parameter, Phong, Principled,
-        Relief, Substance, Texels, Texture, Value,
+        Bitmap, Channel, Filter, Fresnel, Glass, ImageTexture, Material, Parameter, Phong,
+        Principled, Relief, Substance, Texels, Texture, Value, Wrap,
     };
 }
 

@@ -7,13 +7,13 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use rayon::prelude::*;
-use rayshoal_materials::{Bitmap, Channel, Texels};
+use rayshoal_materials::{Bitmap, Texels};
 use rayshoal_math::Color;
 use rayshoal_scene::description::{Description, MAX_RADIANCE};
 
 use crate::error::Error;
 use crate::loaded::{InputFile, Loaded};
-use crate::picture::decode_bitmap;
+use crate::picture::{Picture, decode_bitmap};
 use crate::source::{Source, read_bytes, read_bytes_in_parallel};
 use crate::warning::Warning;
 
@@ -22,14 +22,14 @@ pub(crate) const GREY: Color = Color::grey(0.5);
 
 const LARGEST_HALF_FLOAT: f32 = 65504.0;
 
-type BitmapSlot = Arc<OnceLock<Result<Arc<Bitmap>, Error>>>;
+type PictureSlot = Arc<OnceLock<Result<Arc<Picture>, Error>>>;
 
 /// Everything is kept sorted, so that the order in which threads finish does not show.
 #[derive(Default)]
 pub(crate) struct Assets {
     /// Each under its [`identity`].
     files: Mutex<BTreeMap<PathBuf, InputFile>>,
-    bitmaps: Mutex<BTreeMap<PathBuf, BitmapSlot>>,
+    pictures: Mutex<BTreeMap<PathBuf, PictureSlot>>,
     /// Each under its text.
     warnings: Mutex<BTreeMap<String, Warning>>,
 }
@@ -51,23 +51,27 @@ impl Assets {
         Ok(Source::new(path, self.bytes(path)?))
     }
 
-    /// Decodes a picture, or waits for the thread that does.
     pub fn bitmap(&self, path: &Path) -> Result<Arc<Bitmap>, Error> {
-        let slot = lock(&self.bitmaps).entry(identity(path)).or_default().clone();
+        Ok(self.picture(path)?.bitmap.clone())
+    }
+
+    /// Decodes a picture, or waits for the thread that does.
+    fn picture(&self, path: &Path) -> Result<Arc<Picture>, Error> {
+        let slot = lock(&self.pictures).entry(identity(path)).or_default().clone();
         let decode = || {
             // Not `Self::bytes`: a thread that waits in rayon may take up a task that asks for this
             // very picture, and would then wait for itself.
             let bytes = read_bytes(path)?;
             self.note(path, &bytes);
-            Ok(Arc::new(sanitized(decode_bitmap(&bytes, path)?)))
+            Ok(Arc::new(Picture::new(sanitized(decode_bitmap(&bytes, path)?))))
         };
         slot.get_or_init(decode).clone()
     }
 
     /// A picture that the scene can do without, after a warning.
-    pub fn texture(&self, folder: &Path, name: &str) -> Option<Arc<Bitmap>> {
-        let bitmap = self.bitmap(&find(folder, name));
-        bitmap.map_err(|error| self.warn(Warning::MissingTexture(error))).ok()
+    pub fn texture(&self, folder: &Path, name: &str) -> Option<Arc<Picture>> {
+        let picture = self.picture(&find(folder, name));
+        picture.map_err(|error| self.warn(Warning::MissingTexture(error))).ok()
     }
 
     pub fn warn(&self, warning: Warning) {
@@ -133,15 +137,6 @@ pub(crate) fn find(folder: &Path, name: &str) -> PathBuf {
     let bare = name.rsplit(['/', '\\']).next().unwrap_or(name);
     let nearby = [resolve(folder, bare), resolve(folder, &format!("textures/{bare}"))];
     nearby.into_iter().find(|path| path.is_file()).unwrap_or(written)
-}
-
-/// Where a picture keeps opacity: in its alpha channel, unless that is all opaque.
-pub(crate) fn opacity_channel(bitmap: &Bitmap) -> Channel {
-    let opaque = match &bitmap.texels {
-        Texels::Bytes(texels) => texels.iter().all(|texel| texel[3] == u8::MAX),
-        Texels::Floats(texels) => texels.iter().all(|texel| texel[3] >= 1.0),
-    };
-    if opaque { Channel::Data } else { Channel::Alpha }
 }
 
 /// Lossy compression leaves negative values, and a sun can overflow a half float.

@@ -27,6 +27,18 @@ pub enum Error {
         /// Those that would do, without their dots.
         extensions: Vec<&'static str>,
     },
+    /// It is a model, in a format that is not read.
+    #[error(
+        "cannot read {}: it is {format} file, and only OBJ models are read; export it as .obj",
+        path.display()
+    )]
+    #[non_exhaustive]
+    OtherMeshFormat {
+        /// The file.
+        path: PathBuf,
+        /// The format's name, with its article: "a PLY".
+        format: &'static str,
+    },
     /// Its text has a mistake.
     #[error("{}:{line}:{column}: {message}\n{excerpt}", path.display())]
     #[non_exhaustive]

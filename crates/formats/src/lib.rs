@@ -22,6 +22,7 @@ mod picture;
 mod pov;
 mod proxy;
 mod ron;
+mod smoothing;
 mod source;
 mod warning;
 

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use rayshoal_materials::Filter;
 use rayshoal_scene::description::{Model, Sky};
 use strum::{EnumString, VariantNames};
 
@@ -32,21 +33,30 @@ pub enum Format {
 impl Format {
     /// The format that a file's extension names, in either case.
     pub fn of(path: &Path) -> Result<Self, Error> {
-        let format = path.extension().and_then(|it| it.to_str()?.parse().ok());
-        format.or(MeshFormat::of(path).ok().map(Self::Mesh)).ok_or_else(|| {
-            let scenes = Self::VARIANTS.iter().filter(|name| name.parse::<Self>().is_ok());
-            let extensions = scenes.chain(MeshFormat::VARIANTS).copied().collect();
-            Error::UnknownFormat { path: path.into(), extensions }
+        if let Some(format) = path.extension().and_then(|it| it.to_str()?.parse().ok()) {
+            return Ok(format);
+        }
+        MeshFormat::of(path).map(Self::Mesh).map_err(|mut error| {
+            if let Error::UnknownFormat { extensions, .. } = &mut error {
+                let scenes = Self::VARIANTS.iter().filter(|name| name.parse::<Self>().is_ok());
+                *extensions = scenes.chain(MeshFormat::VARIANTS).copied().collect();
+            }
+            error
         })
     }
 }
 
 /// What a file cannot say for itself.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
     /// The axis of a bare model that points up.
     pub up: Up,
+    /// Where a bare model has no normals, edges that bend by up to this many degrees are smoothed.
+    /// `None` follows the file's smoothing groups, and is 40 where it has none.
+    pub crease: Option<f32>,
+    /// Replaces the filter of a bare model's textures.
+    pub filter: Option<Filter>,
     /// The width and height of the picture that a bare model is framed for.
     pub size: Option<[u32; 2]>,
     /// Reads a POV-Ray file right-handed, as many courses do, which mirrors the picture.
@@ -64,7 +74,7 @@ pub fn load_with(path: impl AsRef<Path>, options: Options) -> Result<Loaded, Err
     let description = match Format::of(path)? {
         Format::Ron => ron::read(&assets.text(path)?, &assets)?,
         Format::Pov => pov::read(&assets.text(path)?, options.right_handed, &assets)?,
-        Format::Mesh(_) => framing::read(path, options.up, options.size, &assets)?,
+        Format::Mesh(_) => framing::read(path, options, &assets)?,
     };
     Ok(assets.into_loaded(path, description))
 }
@@ -82,7 +92,7 @@ pub fn parse_ron(text: &str, path: &Path) -> Result<Loaded, Error> {
 /// Reads a file of any [`MeshFormat`] with its materials, for a scene that is built in code.
 pub fn load_model(path: impl AsRef<Path>) -> Result<(Model, Vec<Warning>), Error> {
     let (path, assets) = (path.as_ref(), Assets::default());
-    let needs = Needs { normals: true, uvs: true, materials: true };
+    let needs = Needs { normals: true, uvs: true, materials: true, ..Needs::default() };
     Ok((MeshFormat::of(path)?.read(path, needs, &assets)?, assets.warnings()))
 }
 

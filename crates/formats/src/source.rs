@@ -72,6 +72,12 @@ pub(crate) fn read_bytes_in_parallel(path: &Path) -> Result<Vec<u8>, FileError> 
     })
 }
 
+/// Zeros, or an error in place of an abort if there is no memory for them.
+pub(crate) fn zeroed<T: bytemuck::Zeroable>(count: usize) -> io::Result<Vec<T>> {
+    let no_memory = |()| io::Error::new(io::ErrorKind::OutOfMemory, "there is not enough memory");
+    bytemuck::allocation::try_zeroed_vec(count).map_err(no_memory)
+}
+
 fn read_with(
     path: &Path,
     fill: impl FnOnce(&mut [u8]) -> io::Result<()>,
@@ -81,7 +87,7 @@ fn read_with(
         if size > MAX_BYTES {
             return Err(io::Error::other("it is larger than the limit of 4 GiB"));
         }
-        let mut bytes = vec![0; size as usize];
+        let mut bytes = zeroed(size as usize)?;
         fill(&mut bytes).map(|()| bytes)
     };
     read().map_err(|cause| FileError::reading(path, cause))

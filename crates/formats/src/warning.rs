@@ -16,8 +16,8 @@ pub enum Warning {
     MissingMaterialLibrary(Error),
     /// No MTL file defines the material of this `name`, so it is grey.
     UndefinedMaterial { path: PathBuf, name: String },
-    /// Every material of a model has an opacity of 0, which is ignored.
-    AllMaterialsInvisible { path: PathBuf },
+    /// The materials of these `names` have an opacity of 0, which is ignored.
+    ZeroOpacity { path: PathBuf, names: Vec<String> },
     /// Lines that start with these `keywords` are ignored.
     IgnoredStatements { path: PathBuf, keywords: Vec<String> },
     /// A POV-Ray scale of 0 is taken as 1.
@@ -32,8 +32,12 @@ impl Display for Warning {
             Self::UndefinedMaterial { path, name } => {
                 format!("{}: no MTL file defines `{name}`, so it is grey", path.display())
             }
-            Self::AllMaterialsInvisible { path } => {
-                format!("{}: `d 0` would hide every material, so it is ignored", path.display())
+            Self::ZeroOpacity { path, names } => {
+                let mut list = names[..names.len().min(3)].join("`, `") + "`";
+                if names.len() > 3 {
+                    list += &format!(" and {} more", names.len() - 3);
+                }
+                format!("{}: `d 0` would hide `{list}, so it is ignored", path.display())
             }
             Self::IgnoredStatements { path, keywords } => {
                 let keywords = keywords.join("`, `");

@@ -21,4 +21,4 @@ pub use material::{Material, Relief};
 pub use parameter::{Fresnel, IORS, MAX_RADIANCE, Parameter, Value};
 pub use substance::{Glass, Phong, Principled, Substance};
 pub use table::{MaterialContext, MaterialInfo, MaterialTable};
-pub use texture::{Bitmap, Channel, ImageTexture, Texels, Texture};
+pub use texture::{Bitmap, Channel, Filter, ImageTexture, Texels, Texture, Wrap};

@@ -5,7 +5,10 @@ use std::sync::LazyLock;
 use rayshoal_math::lanes::{Baseline, Float};
 use rayshoal_math::{Color, Vec3, linear_from_srgb};
 
-use crate::{Bitmap, Channel, ImageTexture, Relief, Texels, Texture};
+use crate::{Bitmap, Channel, Filter, ImageTexture, Relief, Texels, Texture, Wrap};
+
+/// The height of a bump map's white over its black, as a share of the picture's side.
+const BUMP_HEIGHT: f32 = 1.0 / 256.0;
 
 /// A texel, with a channel in each lane.
 type Rgba = Float<Baseline>;
@@ -14,6 +17,13 @@ static LINEAR: LazyLock<[f32; 256]> =
     LazyLock::new(|| std::array::from_fn(|level| level as f32 / 255.0));
 static FROM_SRGB: LazyLock<[f32; 256]> =
     LazyLock::new(|| std::array::from_fn(|level| linear_from_srgb(level as f32 / 255.0)));
+static SHORTS_FROM_SRGB: LazyLock<Vec<f32>> =
+    LazyLock::new(|| (0..=u16::MAX).map(|level| linear_from_srgb(unit(level))).collect());
+
+#[inline(always)]
+fn unit(level: u16) -> f32 {
+    f32::from(level) / f32::from(u16::MAX)
+}
 
 impl Bitmap {
     /// One texel, counted from the top left. What is negative or not a number reads as zero.
@@ -45,6 +55,7 @@ impl Bitmap {
                     let levels = if channel == Channel::Color { &*FROM_SRGB } else { &*LINEAR };
                     Rgba::load(&texels[index(place)].map(|level| levels[usize::from(level)]))
                 }
+                Texels::Shorts(texels) => decode_shorts(texels[index(place)], channel),
                 Texels::Floats(texels) => {
                     let texel = Rgba::load(&texels[index(place)]);
                     texel.gt(0.0).or_zero(texel.min(1e20))
@@ -55,13 +66,27 @@ impl Bitmap {
     }
 }
 
+#[inline(never)]
+fn decode_shorts(texel: [u16; 4], channel: Channel) -> Rgba {
+    Rgba::load(&match channel {
+        Channel::Color => texel.map(|level| SHORTS_FROM_SRGB[usize::from(level)]),
+        _ => texel.map(unit),
+    })
+}
+
 #[inline(always)]
 fn color(texel: Rgba, channel: Channel) -> Color {
-    if channel == Channel::Alpha {
-        Color::grey(texel[3])
-    } else {
-        Color::new(texel[0], texel[1], texel[2])
+    let (r, g, b) = (texel[0], texel[1], texel[2]);
+    if matches!(channel, Channel::Color | Channel::Data) {
+        return Color::new(r, g, b);
     }
+    Color::grey(match channel {
+        Channel::Red => r,
+        Channel::Green => g,
+        Channel::Blue => b,
+        Channel::Alpha => texel[3],
+        _ => 0.2126 * r + 0.7152 * g + 0.0722 * b,
+    })
 }
 
 /// The texels whose centres lie before and after `place`, and the share of the way between them.
@@ -86,11 +111,64 @@ impl ImageTexture {
 
     #[inline(always)]
     fn on_picture(&self, s: f32, t: f32) -> Color {
+        let is_plain = self.wrap == [Wrap::Repeat; 2] && self.filter == Filter::Bilinear;
         // Rows run down the picture, and `t` runs up it.
-        let x = (s - s.floor()) * self.bitmap.width as f32;
-        let y = (t.ceil() - t) * self.bitmap.height as f32;
-        self.bitmap.bilinear(x, y, self.channel) * self.factor
+        self.adjusted(if is_plain && self.mask.is_none() {
+            let x = (s - s.floor()) * self.bitmap.width as f32;
+            let y = (t.ceil() - t) * self.bitmap.height as f32;
+            self.bitmap.bilinear(x, y, self.channel)
+        } else {
+            self.filtered(s, 1.0 - t)
+        })
     }
+
+    /// What the texture shows at the centre of one texel, counted from the top left.
+    #[inline(always)]
+    pub fn texel(&self, x: u32, y: u32) -> Color {
+        self.adjusted(self.bitmap.texel(x, y, self.channel))
+    }
+
+    #[inline(always)]
+    fn adjusted(&self, color: Color) -> Color {
+        let value = Rgba::load(&[color.r, color.g, color.b, 0.0]) * self.gain + self.base;
+        let value = value.gt(0.0).or_zero(value.min(1e20));
+        Color::new(value[0], value[1], value[2]) * self.factor
+    }
+
+    /// The general lookup, at shares of the way across the picture and down it.
+    #[inline(never)]
+    fn filtered(&self, across: f32, down: f32) -> Color {
+        let columns = taps(across, self.bitmap.width, self.wrap[0], self.filter);
+        let rows = taps(down, self.bitmap.height, self.wrap[1], self.filter);
+        let (mut sum, mut total) = (Color::BLACK, 0.0);
+        for (y, row_weight) in rows {
+            for (x, column_weight) in columns {
+                // The floor leaves a colour where all four texels are cut out.
+                let opacity = self.mask.as_ref().map_or(1.0, |it| it.texel(x, y).mean().max(1e-9));
+                let weight = row_weight * column_weight * opacity.min(1.0);
+                sum = sum + self.bitmap.texel(x, y, self.channel) * weight;
+                total += weight;
+            }
+        }
+        sum * total.recip()
+    }
+}
+
+/// The two texels that count at a `share` of the way along one axis, with their weights.
+#[inline(always)]
+fn taps(share: f32, size: u32, wrap: Wrap, filter: Filter) -> [(u32, f32); 2] {
+    let place = size as f32
+        * match wrap {
+            Wrap::Repeat => share - share.floor(),
+            Wrap::Clamp => share,
+            Wrap::Mirror => 1.0 - (1.0 - share.rem_euclid(2.0)).abs(),
+        };
+    let (before, after, between) = match (filter, wrap) {
+        (Filter::Nearest, _) => return [((place as u32).min(size - 1), 0.5); 2],
+        (Filter::Bilinear, Wrap::Repeat) => neighbours(place, size),
+        (Filter::Bilinear, _) => neighbours(place.clamp(0.5, size as f32 - 0.5), size),
+    };
+    [(before, 1.0 - between), (after, between)]
 }
 
 impl Texture {
@@ -104,7 +182,21 @@ impl Texture {
                 colors[((u ^ v) & 1) as usize]
             }
             Self::Image(texture) => texture.at(uv),
+            Self::VertexColors { factor } => {
+                let [first, second] = uv.map(|packed| packed as u32);
+                let levels = [first >> 8, second >> 8, (first & 0xff) << 8 | second & 0xff];
+                Color::from(levels.map(|level| unit(level as u16))) * *factor
+            }
         }
+    }
+
+    /// The coordinates at which [`Self::VertexColors`] shows `color`, to 16 bits a channel.
+    ///
+    /// The colour travels in their place, so that hits on other surfaces carry nothing more.
+    #[inline(always)]
+    pub fn vertex_color_uv(color: [f32; 3]) -> [f32; 2] {
+        let [r, g, b] = color.map(|value| u32::from((value * f32::from(u16::MAX) + 0.5) as u16));
+        [r << 8 | b >> 8, g << 8 | b & 0xff].map(|packed| packed as f32)
     }
 
     /// The colour, if it is the same everywhere.
@@ -115,7 +207,7 @@ impl Texture {
     /// About the mean colour, from a golden-ratio lattice of points.
     pub fn approximate_mean(&self) -> Color {
         match self {
-            Self::Constant(color) => *color,
+            Self::Constant(color) | Self::VertexColors { factor: color } => *color,
             Self::Checker { colors, .. } => (colors[0] + colors[1]) * 0.5,
             Self::Image(texture) => {
                 let grid = (0..1024)
@@ -143,7 +235,7 @@ impl Relief {
                         uv[axis] += texels / (sizes[axis] as f32 * map.scale[axis].abs().max(1e-6));
                         map.at(uv).mean()
                     };
-                    (height(0.5) - height(-0.5)) * strength
+                    (height(0.5) - height(-0.5)) * sizes[axis] as f32 * BUMP_HEIGHT * strength
                 });
                 Vec3::new(-du, -dv, 1.0)
             }

@@ -1,5 +1,9 @@
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use rayshoal_math::Color;
 
+use crate::parameter::Value;
 use crate::substance::Substance;
 use crate::texture::{ImageTexture, Texture};
 
@@ -24,7 +28,7 @@ impl Material {
     /// Whether it gives off any light.
     pub fn is_emissive(&self) -> bool {
         let brightest = |(emission, _): (&Texture, bool)| match emission {
-            Texture::Constant(color) => *color,
+            Texture::Constant(color) | Texture::VertexColors { factor: color } => *color,
             Texture::Checker { colors: [a, b], .. } => *a + *b,
             Texture::Image(image) => image.factor,
         };
@@ -46,6 +50,26 @@ impl Material {
         self.relief.is_some()
             || self.opacity.constant().is_none()
             || self.substance.clone().parameters().iter().any(|it| it.value.is_textured())
+    }
+
+    /// Whether its main colour is that of a model's vertices.
+    #[inline]
+    pub fn has_vertex_colors(&self) -> bool {
+        matches!(self.substance.base_color(), Some(Texture::VertexColors { .. }))
+    }
+
+    /// With its colours blended by opacity, so that the texels that are cut out leave no fringe.
+    pub(crate) fn masked(&self) -> Cow<'_, Self> {
+        let Texture::Image(opacity) = &self.opacity else { return Cow::Borrowed(self) };
+        let mut material = self.clone();
+        for parameter in material.substance.parameters() {
+            if let Value::Color(Texture::Image(image), _) = parameter.value
+                && image.is_aligned_with(opacity)
+            {
+                image.mask = Some(Arc::new(opacity.clone()));
+            }
+        }
+        Cow::Owned(material)
     }
 }
 
@@ -69,7 +93,7 @@ pub enum Relief {
     Bumps {
         /// The map, read as linear data.
         map: ImageTexture,
-        /// The slope where the map rises from 0 to 1 between neighbouring texels.
+        /// The height of white over black, in 256ths of the picture's side.
         strength: f32,
     },
 }

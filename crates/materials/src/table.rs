@@ -69,8 +69,8 @@ pub struct MaterialTable {
 impl MaterialTable {
     /// Adds a material, and gives its number.
     pub fn add(&mut self, material: &Arc<Material>) -> u32 {
-        let (substance, emission, black) =
-            (&material.substance, material.emission(), Texture::default());
+        let (masked, black) = (material.masked(), Texture::default());
+        let (substance, emission) = (&masked.substance, masked.emission());
         let kind = BxdfKind::push_row(substance, &mut self.rows, &mut self.textures);
         if let Some(kind) = kind
             && let Err(place) = self.kinds.binary_search(&kind)

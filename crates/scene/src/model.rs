@@ -22,6 +22,9 @@ pub struct Model {
     pub normals: Corners<[f32; 3]>,
     /// Texture coordinates.
     pub uvs: Corners<[f32; 2]>,
+    /// For each position, a linear colour from 0 to 1, or none at all. Materials show them through
+    /// [`Texture::VertexColors`](rayshoal_materials::Texture::VertexColors).
+    pub colors: Vec<[f32; 3]>,
     /// The model's own materials, with their names.
     pub materials: Vec<(String, Arc<Material>)>,
     /// For each triangle, an index into `materials`. Empty means 0 for all.
@@ -60,6 +63,10 @@ impl Model {
         require(near, "must be within 1e12 of the model's origin").at("positions")?;
         check_corners(&self.normals, count).at("normals")?;
         check_corners(&self.uvs, count).at("uvs")?;
+        let in_range = self.colors.as_flattened().iter().all(|value| (0.0..=1.0).contains(value));
+        let complete = [0, self.positions.len()].contains(&self.colors.len());
+        require(in_range && complete, "must be from 0 to 1, for each position or for none")
+            .at("colors")?;
         let slots = &self.triangle_materials;
         let known = slots.iter().all(|&slot| (slot as usize) < self.materials.len());
         require(

@@ -1,10 +1,13 @@
-//! A scene around a bare model: a camera that frames it, and light if it has none.
+//! A scene around a bare model: a camera that frames it, and light unless it lights itself.
 
+mod ground;
+mod own_light;
 mod room;
 mod starter;
 
 use std::path::Path;
 
+use own_light::OwnLight;
 use rayshoal_film::{FileError, ToneMap};
 use rayshoal_math::{Color, DVec3, Transform};
 use room::Room;
@@ -12,9 +15,11 @@ pub use starter::starter_scene;
 
 use crate::assets::Assets;
 use crate::error::Error;
+use crate::load::Options;
 use crate::mesh::MeshFormat;
 use crate::needs::Needs;
 use crate::proxy::{self, Proxy};
+use rayshoal_scene::bounds_of;
 use rayshoal_scene::description::{
     Camera, Description, Light, MAX_RADIANCE, Model, Object, Shape, Sky, SunLight,
 };
@@ -39,6 +44,12 @@ pub enum Up {
     Y,
     /// As CAD programs and scanners write.
     Z,
+    /// The opposite of `X`.
+    NegativeX,
+    /// As photogrammetry writes, where y runs down the photograph.
+    NegativeY,
+    /// The opposite of `Z`.
+    NegativeZ,
 }
 
 impl Up {
@@ -48,17 +59,16 @@ impl Up {
             Self::X => Some(([0.0, 0.0, 1.0], 90.0)),
             Self::Y => None,
             Self::Z => Some(([1.0, 0.0, 0.0], -90.0)),
+            Self::NegativeX => Some(([0.0, 0.0, 1.0], -90.0)),
+            Self::NegativeY => Some(([1.0, 0.0, 0.0], 180.0)),
+            Self::NegativeZ => Some(([1.0, 0.0, 0.0], 90.0)),
         }
     }
 }
 
-pub(crate) fn read(
-    path: &Path,
-    up: Up,
-    size: Option<[u32; 2]>,
-    assets: &Assets,
-) -> Result<Description, Error> {
-    let needs = Needs { normals: true, uvs: false, materials: true };
+pub(crate) fn read(path: &Path, options: Options, assets: &Assets) -> Result<Description, Error> {
+    let Options { up, size, crease, filter, .. } = options;
+    let needs = Needs { normals: true, uvs: false, materials: true, crease, filter };
     let model = MeshFormat::of(path)?.read(path, needs, assets)?;
     let transform =
         up.turn().map_or(Transform::IDENTITY, |(axis, degrees)| Transform::rotate(axis, degrees));
@@ -73,10 +83,11 @@ pub(crate) fn read(
 /// All of the scene but the model itself.
 fn stage(model: &Model, placed: &Transform, size: Option<[u32; 2]>) -> Description {
     let proxy = Proxy::new(model, placed);
-    let lit = model.materials.iter().any(|(_, material)| material.is_emissive());
+    let subject = ground::subject(model, placed, &proxy);
+    let own_light = OwnLight::measure(model, placed, &proxy, subject.as_deref());
     let mut scene = Description::default();
     scene.image.look.tonemap = ToneMap::Filmic;
-    let room = Room::find(&proxy, lit);
+    let room = Room::find(&proxy, own_light.fills_a_room());
     let open_side = room.as_ref().and_then(Room::open_side);
     let image = &mut scene.image;
     if let Some([width, height]) = size {
@@ -86,13 +97,21 @@ fn stage(model: &Model, placed: &Transform, size: Option<[u32; 2]>) -> Descripti
         image.width = (f64::from(image.height) * opening_aspect(&proxy, side)).round() as u32;
     }
     let aspect = f64::from(image.width) / f64::from(image.height);
-    let from = |side, fill| fit(proxy::points(model, placed), &proxy, side, aspect, fill);
+    let from = |side, fill| match &subject {
+        Some(triangles) => {
+            let corners = triangles.iter().flat_map(|&triangle| model.corners(triangle));
+            let points = corners.map(|corner| placed.point(corner));
+            let [min, max] = bounds_of(points.clone());
+            fit(points, (min + max) / 2.0, side, aspect, fill)
+        }
+        None => fit(proxy::points(model, placed), proxy.across([0.5; 3]), side, aspect, fill),
+    };
     scene.camera = match (open_side, &room) {
         (Some(side), _) => from(side, 1.0),
         (None, Some(room)) => room.view_from_within(INSIDE_FOV),
         (None, None) => from(THREE_QUARTERS.normalized(), OBJECT_FILL),
     };
-    if !lit {
+    if !own_light.suffices(room.is_some()) {
         light_studio(&mut scene, room.as_ref());
     }
     scene
@@ -104,16 +123,16 @@ fn opening_aspect(proxy: &Proxy, side: DVec3) -> f64 {
     (width / proxy.size().y).clamp(0.75, 2.0)
 }
 
-/// Looks at the model's middle from `side`, so near that it takes up the share `fill` of the view.
+/// Looks at `middle` from `side`, so near that the points take up the share `fill` of the view.
 fn fit(
     points: impl Iterator<Item = DVec3>,
-    proxy: &Proxy,
+    middle: DVec3,
     side: DVec3,
     aspect: f64,
     fill: f64,
 ) -> Camera {
     let right = DVec3::unit_y().cross(side).normalized();
-    let (up, middle) = (side.cross(right), proxy.across([0.5; 3]));
+    let up = side.cross(right);
     let slope = fill * (OUTSIDE_FOV / 2.0).to_radians().tan();
     let distance_to_see = |offset: DVec3| {
         offset.dot(side) + (offset.dot(right).abs() / aspect).max(offset.dot(up).abs()) / slope

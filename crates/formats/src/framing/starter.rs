@@ -8,6 +8,7 @@ use rayshoal_math::DVec3;
 use super::Up;
 use crate::assets::{Assets, identity};
 use crate::error::Error;
+use crate::load::Options;
 use rayshoal_scene::description::{Description, Light, PointLight, Sky, SunLight};
 
 /// A commented scene to edit, which is to be saved at `scene`.
@@ -15,7 +16,7 @@ use rayshoal_scene::description::{Description, Light, PointLight, Sky, SunLight}
 /// With a `model`, it is the scene that [`load`](crate::load()) makes of that file.
 pub fn starter_scene(scene: &Path, model: Option<&Path>, up: Up) -> Result<String, Error> {
     let Some(model) = model else { return Ok(include_str!("starter.ron").into()) };
-    let framed = super::read(model, up, None, &Assets::default())?;
+    let framed = super::read(model, Options { up, ..Options::default() }, &Assets::default())?;
     let folder = identity(&Path::new(".").join(scene).with_file_name(""));
     let file = pathdiff::diff_paths(identity(model), folder).unwrap_or_else(|| identity(model));
     let file = file.to_str().ok_or_else(|| FileError::reading(model, "its path is not Unicode"))?;

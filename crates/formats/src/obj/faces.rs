@@ -8,6 +8,7 @@ use super::outline::{NORMAL, POSITION, State, UV};
 use super::polygon::{self, MAX_CORNERS};
 use super::statements::{Statement, at_word, ends_word, words};
 use super::{Mistake, Needs};
+use crate::smoothing::BY_ANGLE;
 use rayshoal_scene::description::Corners;
 
 /// The indices of a triangle that lacks some kind of vertex data.
@@ -59,7 +60,7 @@ impl Faces {
             count: 0,
             indices: [NONE; 3].map(Column::new),
             materials: Column::new(0),
-            groups: Column::new(0),
+            groups: Column::new(BY_ANGLE),
             polygons: Vec::new(),
             corners: Vec::new(),
         }
@@ -102,7 +103,8 @@ impl Faces {
         }
         for triangle in fan.clone() {
             self.materials.set(triangle, if needs.materials { state.material } else { 0 });
-            self.groups.set(triangle, if needs.normals { state.group } else { 0 });
+            self.groups
+                .set(triangle, if needs.smoothing_groups() { state.group } else { BY_ANGLE });
         }
         self.count = fan.end;
         Ok(())

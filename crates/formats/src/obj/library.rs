@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rayshoal_materials::{Material, Substance};
+use rayshoal_materials::{Filter, Material, Substance};
 
+use super::maps::Role;
 use super::mtl::{self, Entry};
 use super::outline::Outline;
 use super::statements::unquoted;
@@ -24,7 +25,7 @@ impl Library {
         for path in paths(model, outline) {
             match assets.text(&path) {
                 Ok(source) => {
-                    for (name, entry) in mtl::parse(&source)? {
+                    for (name, entry) in mtl::parse(&source, assets)? {
                         entries.entry(name).or_insert(entry);
                     }
                 }
@@ -34,18 +35,29 @@ impl Library {
                 }
             }
         }
-        let mut used: Vec<_> =
-            outline.materials.iter().map(|name| (name.clone(), entries.remove(name))).collect();
+        let mut used: Vec<_> = if outline.materials == [""] && entries.len() == 1 {
+            // A scanner's one material needs no `usemtl`.
+            entries.into_iter().map(|(name, entry)| (name, Some(entry))).collect()
+        } else {
+            outline.materials.iter().map(|name| (name.clone(), entries.remove(name))).collect()
+        };
         let path = || model.path.clone();
         for (name, entry) in &used {
             if entry.is_none() && complete && !name.is_empty() {
                 assets.warn(Warning::UndefinedMaterial { path: path(), name: name.clone() });
             }
         }
-        // Some exporters write `d` the wrong way round.
-        if used.iter().all(|(_, entry)| entry.as_ref().is_some_and(|entry| entry.d == Some(0.0))) {
-            assets.warn(Warning::AllMaterialsInvisible { path: path() });
-            used.iter_mut().flat_map(|(_, entry)| entry).for_each(|entry| entry.d = Some(1.0));
+        // Some exporters write `d` the wrong way round, and nobody exports faces to hide them.
+        let mut names = Vec::new();
+        for (name, entry) in &mut used {
+            let Some(entry) = entry.as_mut().filter(|it| it.d == Some(0.0)) else { continue };
+            entry.d = Some(1.0);
+            if !entry.is_classic_glass() && !entry.maps.contains_key(&Role::Opacity) {
+                names.push(name.clone());
+            }
+        }
+        if !names.is_empty() {
+            assets.warn(Warning::ZeroOpacity { path: path(), names });
         }
         Ok(Self(used))
     }
@@ -54,10 +66,19 @@ impl Library {
         self.0.iter().flat_map(|(_, entry)| entry).any(|entry| !entry.maps.is_empty())
     }
 
+    /// For each material, whether the file gives its colour.
+    pub fn has_color(&self) -> Vec<bool> {
+        self.0.iter().map(|(_, entry)| entry.as_ref().is_some_and(|it| it.kd.is_some())).collect()
+    }
+
     /// Loads the pictures, and makes the materials.
-    pub fn materials(self, assets: &Assets) -> Vec<(String, Arc<Material>)> {
+    pub fn materials(
+        self,
+        filter: Option<Filter>,
+        assets: &Assets,
+    ) -> Vec<(String, Arc<Material>)> {
         let material = |entry: Option<Entry>| match entry {
-            Some(entry) => super::mapping::material(&entry, assets),
+            Some(entry) => super::mapping::material(&entry, filter, assets),
             None => Substance::Diffuse { albedo: GREY.into() }.into(),
         };
         self.0

@@ -1,15 +1,19 @@
 //! The statements of an MTL file, as written.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
-use rayshoal_math::Color;
+use rayshoal_math::{Color, narrow, widen};
 
 use super::Mistake;
+use super::maps::{Map, Role};
 use super::outline::material_name;
-use super::statements::{Statement, not_a_number, statements, unquoted};
+use super::statements::{Statement, not_a_number, number, statements};
+use crate::assets::Assets;
 use crate::error::Error;
+use crate::picture::chromaticities::Chromaticities;
 use crate::source::Source;
+use crate::warning::Warning;
 use rayshoal_scene::description::MAX_RADIANCE;
 
 /// What one `newmtl` says. The fields have the names of their keywords.
@@ -17,6 +21,9 @@ use rayshoal_scene::description::MAX_RADIANCE;
 pub struct Entry {
     /// The folder that its pictures are relative to.
     pub folder: PathBuf,
+    /// Whether its file starts with Blender's header.
+    pub is_from_blender: bool,
+    pub ka: Option<Color>,
     pub kd: Option<Color>,
     pub ks: Option<Color>,
     pub ke: Option<Color>,
@@ -31,37 +38,33 @@ pub struct Entry {
     pub maps: HashMap<Role, Map>,
 }
 
-/// What a map is for.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Role {
-    Color,
-    Emission,
-    Roughness,
-    Metallic,
-    Opacity,
-    Normal,
-    Bump,
-}
-
-pub struct Map {
-    pub file: String,
-    pub scale: [f32; 2],
-    pub offset: [f32; 2],
-    pub strength: f32,
-}
-
 /// The materials of a file, in its order.
-pub fn parse(source: &Source) -> Result<Vec<(String, Entry)>, Error> {
-    let mut entries: Vec<(String, Entry)> = Vec::new();
+pub fn parse(source: &Source, assets: &Assets) -> Result<Vec<(String, Entry)>, Error> {
+    let is_from_blender = source.text.starts_with("# Blender");
+    let (mut entries, mut spectral) = (Vec::<(String, Entry)>::new(), BTreeSet::new());
     for statement in statements(&source.text) {
-        if statement.keyword.eq_ignore_ascii_case("newmtl") {
-            let entry = Entry { folder: source.folder().into(), ..Entry::default() };
+        let is = |keyword: &&str| statement.keyword.eq_ignore_ascii_case(keyword);
+        if is(&"newmtl") {
+            let entry =
+                Entry { folder: source.folder().into(), is_from_blender, ..Entry::default() };
             entries.push((material_name(statement), entry));
+        } else if has_form(statement, "spectral") {
+            spectral.extend(["Kd", "Ks", "Ke", "Tf"].into_iter().find(is));
         } else if let Some((_, entry)) = entries.last_mut() {
             entry.read(statement).map_err(|(part, problem)| source.error(part, problem))?;
         }
     }
+    if !spectral.is_empty() {
+        let keywords = spectral.iter().map(|keyword| format!("{keyword} spectral")).collect();
+        assets.warn(Warning::IgnoredStatements { path: source.path.clone(), keywords });
+    }
     Ok(entries)
+}
+
+/// Whether a colour is given in another `form` than RGB.
+fn has_form(statement: Statement, form: &str) -> bool {
+    let is_color = statement.keyword.len() == 2;
+    is_color && statement.words().next().is_some_and(|word| word.eq_ignore_ascii_case(form))
 }
 
 impl Entry {
@@ -76,6 +79,8 @@ impl Entry {
             "map_d" => map(Role::Opacity),
             "norm" | "map_kn" => map(Role::Normal),
             "bump" | "map_bump" => map(Role::Bump),
+            // Most materials have no use for it, so a bad one is no reason to refuse the file.
+            "ka" => self.ka = color(statement).ok(),
             "kd" => self.kd = Some(color(statement)?),
             "ks" => self.ks = Some(color(statement)?),
             "ke" => self.ke = Some(color(statement)?),
@@ -93,65 +98,25 @@ impl Entry {
     }
 }
 
-fn number(word: &str) -> Option<f32> {
-    word.parse().ok().filter(|number: &f32| number.abs() <= MAX_RADIANCE)
-}
-
 /// One number stands for all three channels, and a fourth (alpha) is dropped.
 fn color(statement: Statement<'_>) -> Result<Color, Mistake<'_>> {
-    let words = statement.words().filter(|word| *word != "-halo").take(3);
+    let is_xyz = has_form(statement, "xyz");
+    let words = statement.words().skip(is_xyz.into()).filter(|word| *word != "-halo").take(3);
     let numbers = words.map(|word| number(word).ok_or_else(|| (word, not_a_number(word))));
-    match numbers.collect::<Result<Vec<_>, _>>()?[..] {
-        [grey] => Ok(Color::grey(grey.max(0.0))),
-        [r, g, b] => Ok(Color::new(r, g, b).map(|channel| channel.max(0.0))),
+    let mut channels = match numbers.collect::<Result<Vec<_>, _>>()?[..] {
+        [grey] => [grey; 3],
+        [r, g, b] => [r, g, b],
         _ => {
-            Err((statement.keyword, format!("`{}` takes one number, or three", statement.keyword)))
+            let keyword = statement.keyword;
+            return Err((keyword, format!("`{keyword}` takes one number, or three")));
         }
+    };
+    if is_xyz {
+        channels = narrow(Chromaticities::SRGB.xyz_from_rgb().inversed() * widen(channels)).into();
     }
+    Ok(channels.map(|channel| channel.clamp(0.0, MAX_RADIANCE)).into())
 }
 
 fn scalar(statement: Statement<'_>) -> Result<f32, Mistake<'_>> {
     Ok(color(statement)?.r)
-}
-
-impl Map {
-    /// Reads options, and takes all that follows them as the file's name.
-    fn parse(mut text: &str) -> Option<Self> {
-        let mut map =
-            Self { file: String::new(), scale: [1.0; 2], offset: [0.0; 2], strength: 1.0 };
-        while !text.is_empty() {
-            let (option, rest) = first_word(text);
-            text = match option.to_ascii_lowercase().as_str() {
-                "-s" => take_numbers(rest, 3, &mut map.scale),
-                "-o" => take_numbers(rest, 3, &mut map.offset),
-                "-bm" => take_numbers(rest, 1, std::slice::from_mut(&mut map.strength)),
-                "-t" | "-mm" | "-boost" | "-texres" => take_numbers(rest, 3, &mut []),
-                "-blendu" | "-blendv" | "-cc" | "-clamp" | "-imfchan" | "-type" | "-colorspace" => {
-                    first_word(rest).1
-                }
-                _ => return Some(Self { file: unquoted(text).into(), ..map }),
-            };
-        }
-        None
-    }
-}
-
-/// The first word, and the text from the second on.
-fn first_word(text: &str) -> (&str, &str) {
-    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    (word, rest.trim_start())
-}
-
-/// The text after up to `most` numbers, of which the first go into `kept`.
-fn take_numbers<'a>(mut text: &'a str, most: usize, kept: &mut [f32]) -> &'a str {
-    for index in 0..most {
-        let (word, rest) = first_word(text);
-        // The last word is the file, even if it is named like a number.
-        let Some(value) = number(word).filter(|_| !rest.is_empty()) else { break };
-        if let Some(slot) = kept.get_mut(index) {
-            *slot = value;
-        }
-        text = rest;
-    }
-    text
 }

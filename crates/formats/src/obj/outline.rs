@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::statements::{Statement, boundary, statements, unquoted};
 use crate::error::printable;
+use crate::smoothing::{BY_ANGLE, FLAT};
 
 /// Small enough that a block's tidied lines stay in cache.
 const BLOCK_BYTES: usize = 1 << 16;
@@ -52,7 +53,7 @@ pub struct State {
     pub counts: [u32; 3],
     /// An index into [`Outline::materials`].
     pub material: u32,
-    /// The smoothing group, or 0 for none.
+    /// The smoothing group, which is [`BY_ANGLE`] until the file names one.
     pub group: u32,
 }
 
@@ -100,7 +101,7 @@ impl Outline {
         let skimmed: Vec<_> = spans.par_iter().map(|span| skim(&text[span.clone()])).collect();
 
         let mut outline = Self::default();
-        let (mut name, mut group) = (String::new(), 0);
+        let (mut name, mut group) = (String::new(), BY_ANGLE);
         for (span, (counts, kept)) in spans.into_iter().zip(skimmed) {
             // Faces at the block's very start are the only ones to see this material.
             let mut start = State { counts: outline.totals, material: 0, group };
@@ -154,5 +155,8 @@ pub fn material_name(statement: Statement) -> String {
 
 pub fn smoothing_group(statement: Statement) -> u32 {
     let word = statement.words().next().unwrap_or_default();
-    word.parse().unwrap_or(word.eq_ignore_ascii_case("on").into())
+    match word.parse().unwrap_or(word.eq_ignore_ascii_case("on").into()) {
+        0 => FLAT,
+        group => group.min(FLAT - 1),
+    }
 }

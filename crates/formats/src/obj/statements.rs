@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use rayshoal_scene::description::MAX_RADIANCE;
+
 use crate::error::printable;
 
 /// A keyword and its arguments. Both are slices of the file, so errors can point at them.
@@ -110,6 +112,11 @@ impl<'a> Statement<'a> {
 /// A name without the quotes around it, if it has any.
 pub fn unquoted(name: &str) -> &str {
     name.strip_prefix('"').and_then(|name| name.strip_suffix('"')).unwrap_or(name)
+}
+
+/// A number that a material may hold.
+pub fn number(word: &str) -> Option<f32> {
+    word.parse().ok().filter(|number: &f32| number.abs() <= MAX_RADIANCE)
 }
 
 /// Why `word` is not a number that a model may hold.

@@ -3,14 +3,38 @@
 use std::fmt::Write;
 
 use super::Mistake;
-use super::outline::UV;
+use super::outline::{POSITION, UV};
 use super::statements::{Statement, not_a_number};
 use rayshoal_scene::description::MAX_COORDINATE;
 
-/// The first three numbers of each statement. What follows them, a weight or a colour, is dropped.
-pub fn parse<'a>(statements: &[Statement<'a>], kind: usize) -> Result<Vec<[f64; 3]>, Mistake<'a>> {
+/// The first three numbers of each statement, and whether any has more: a weight or a colour.
+pub fn parse<'a>(
+    statements: &[Statement<'a>],
+    kind: usize,
+) -> Result<(Vec<[f64; 3]>, bool), Mistake<'a>> {
+    parse_strictly(statements, kind).or_else(|mistake| {
+        if kind == POSITION {
+            return Err(mistake);
+        }
+        let zeroed = |&it| if is_undefined(it) { Statement { rest: "0 0 0", ..it } } else { it };
+        parse_strictly(&statements.iter().map(zeroed).collect::<Vec<_>>(), kind)
+    })
+}
+
+/// Exporters divide by zero on faces of no area, and print it as C does: `nan`, `-1.#IND00`, `inf`.
+fn is_undefined(statement: Statement) -> bool {
+    let words = statement.rest.split_whitespace().take(3).take_while(|word| !word.starts_with('#'));
+    words
+        .map(|word| word.trim_start_matches(['-', '+']).to_ascii_lowercase())
+        .any(|word| ["nan", "inf", "1.#"].iter().any(|start| word.starts_with(start)))
+}
+
+fn parse_strictly<'a>(
+    statements: &[Statement<'a>],
+    kind: usize,
+) -> Result<(Vec<[f64; 3]>, bool), Mistake<'a>> {
     let least = if kind == UV { 1 } else { 3 };
-    let mut tidy = String::with_capacity(48 * statements.len());
+    let (mut tidy, mut has_more) = (String::with_capacity(48 * statements.len()), false);
     for &statement in statements {
         let mut words = statement.words();
         tidy.push('v');
@@ -23,10 +47,12 @@ pub fn parse<'a>(statements: &[Statement<'a>], kind: usize) -> Result<Vec<[f64; 
             tidy.push_str(word);
         }
         tidy.push('\n');
+        has_more |= words.next().is_some();
     }
-    through_tobj(tidy, statements.len()).ok_or_else(|| {
+    let numbers = through_tobj(tidy, statements.len()).ok_or_else(|| {
         culprit(statements).unwrap_or((statements[0].keyword, "cannot read these vertices".into()))
-    })
+    })?;
+    Ok((numbers, has_more))
 }
 
 /// tobj returns only vertices that a face uses, in order of use, so one face names them all.

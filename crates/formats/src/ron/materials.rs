@@ -1,30 +1,22 @@
-//! The materials of a scene file, and their textures.
+//! The materials of a scene file.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rayshoal_materials::{
-    Channel, Fresnel, ImageTexture, Material, Parameter, Relief, Substance, Texture, Value,
-};
+use rayshoal_materials::{Fresnel, Material, Parameter, Relief, Substance, Texture, Value};
 use rayshoal_scene::check::{self, At, require};
 use serde::Deserialize;
 
 use super::material_syntax::WrittenMaterial;
 use super::parse::parse;
 use super::reader::{Mistake, Reader};
+use super::textures::{Usage, is_picture};
 use super::values::{Named, Rgb};
-use crate::assets::{GREY, in_order, opacity_channel};
+use crate::assets::{GREY, in_order};
 
 /// A scene's materials, by name.
 pub type Materials<'a> = HashMap<&'a str, Arc<Material>>;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-enum WrittenTexture {
-    Checker { colors: [Rgb; 2], scale: Option<f32> },
-    Texture { file: String, factor: Option<Rgb>, scale: Option<[f32; 2]>, offset: Option<[f32; 2]> },
-}
 
 #[derive(Deserialize)]
 #[serde(rename = "Fresnel")]
@@ -55,17 +47,17 @@ impl<'a> Reader<'a> {
         let mut substance = written.substance.clone();
         // The one default that depends on another field.
         if let (Substance::Phong(phong), Some(text)) = (&mut substance, written.field("specular")) {
-            phong.reflection = self.texture(text, Channel::Color)?.unwrap_or_default();
+            phong.reflection = self.texture(text, Usage::Color)?.unwrap_or_default();
         }
         for Parameter { name, is_required, value } in substance.parameters() {
             let Some(text) = written.field(name) else { continue };
-            let set_texture = |field: &mut Texture, channel| {
+            let set_texture = |field: &mut Texture, usage| {
                 let stand_in = if is_required { GREY.into() } else { field.clone() };
-                self.texture(text, channel).map(|texture| *field = texture.unwrap_or(stand_in))
+                self.texture(text, usage).map(|texture| *field = texture.unwrap_or(stand_in))
             };
             match value {
-                Value::Color(field, _) => set_texture(field, Channel::Color)?,
-                Value::Fraction(field) => set_texture(field, Channel::Data)?,
+                Value::Color(field, _) => set_texture(field, Usage::Color)?,
+                Value::Fraction(field) => set_texture(field, Usage::Data)?,
                 Value::ConstantColor(field, _) => *field = parse::<Rgb>(text)?.0,
                 Value::OptionalColor(field, _) => *field = Some(parse::<Rgb>(text)?.0),
                 Value::Number(field, _) => *field = parse(text)?,
@@ -83,60 +75,25 @@ impl<'a> Reader<'a> {
 
     fn opacity(&self, written: &WrittenMaterial<'a>) -> Result<Option<Texture>, Mistake<'a>> {
         let Some(text) = written.field("opacity") else { return Ok(None) };
-        let mut texture = self.texture(text, Channel::Data)?;
-        if let Some(Texture::Image(image)) = &mut texture {
-            image.channel = opacity_channel(&image.bitmap);
-        }
-        Ok(texture)
+        self.texture(text, Usage::Opacity)
     }
 
     fn relief(&self, written: &WrittenMaterial<'a>) -> Result<Option<Relief>, Mistake<'a>> {
         let strength = written.field("relief").map_or(Ok(1.0), parse)?;
         let normal_map = written.field("normal_map");
         let Some(text) = normal_map.or(written.field("bump_map")) else { return Ok(None) };
-        let Some(Texture::Image(map)) = self.texture(text, Channel::Data)? else { return Ok(None) };
+        let Some(Texture::Image(map)) = self.texture(text, Usage::Data)? else { return Ok(None) };
         Ok(Some(match normal_map {
             Some(_) => Relief::Normals { map, strength },
             None => Relief::Bumps { map, strength },
         }))
     }
-
-    /// `None` is a picture that cannot be read, which has been warned of.
-    fn texture(&self, text: &'a str, channel: Channel) -> Result<Option<Texture>, Mistake<'a>> {
-        let written = if is_string(text) {
-            WrittenTexture::Texture { file: parse(text)?, factor: None, scale: None, offset: None }
-        } else if text.starts_with(char::is_alphabetic) {
-            parse(text)?
-        } else {
-            return Ok(Some(Texture::Constant(parse::<Rgb>(text)?.0)));
-        };
-        Ok(match written {
-            WrittenTexture::Checker { colors, scale } => Some(Texture::Checker {
-                colors: colors.map(|rgb| rgb.0),
-                scale: scale.unwrap_or(1.0),
-            }),
-            WrittenTexture::Texture { file, factor, scale, offset } => {
-                self.assets.texture(self.source.folder(), &file).map(|bitmap| {
-                    let mut image = ImageTexture::new(bitmap, channel);
-                    image.factor = factor.map_or(image.factor, |rgb| rgb.0);
-                    image.scale = scale.unwrap_or(image.scale);
-                    image.offset = offset.unwrap_or(image.offset);
-                    Texture::Image(image)
-                })
-            }
-        })
-    }
-}
-
-fn is_string(text: &str) -> bool {
-    ["\"", "r\"", "r#"].iter().any(|quote| text.starts_with(quote))
 }
 
 /// The rules on maps that [`Material`] keeps by its type.
 fn check_maps(written: &WrittenMaterial) -> check::Checked {
     for field in ["normal_map", "bump_map"] {
-        let picture =
-            written.field(field).is_none_or(|text| is_string(text) || text.starts_with("Texture"));
+        let picture = written.field(field).is_none_or(is_picture);
         require(picture, "must be a file name or a `Texture`").at(field)?;
     }
     let single = written.field("normal_map").is_none() || written.field("bump_map").is_none();

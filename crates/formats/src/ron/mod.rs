@@ -9,6 +9,7 @@ mod parse;
 mod reader;
 mod settings;
 mod syntax;
+mod textures;
 mod values;
 
 use lights::WrittenLight;

@@ -6,15 +6,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rayshoal_materials::Material;
+use rayshoal_materials::{Filter, Material};
 use rayshoal_math::Transform;
 
 use super::materials::Materials;
 use super::reader::{Mistake, Reader};
+use super::textures::WrittenFilter;
 use super::values::{Named, Vector};
 use crate::assets::in_order;
 use crate::assets::{identity, resolve};
-use crate::error::unknown;
+use crate::error::{Error, unknown};
 use crate::mesh::MeshFormat;
 use crate::needs::Needs;
 use rayshoal_scene::check::{self, At, Checked, require};
@@ -65,6 +66,8 @@ enum WrittenShape {
     Mesh {
         file: String,
         smooth: Option<bool>,
+        crease: Option<f32>,
+        filter: Option<WrittenFilter>,
         #[serde(default)]
         materials: Named<String>,
     },
@@ -81,7 +84,14 @@ enum WrittenTransform {
 const _: () = assert!(WrittenShape::COUNT == Shape::COUNT, "each shape needs a way to be written");
 
 /// Models, by the names that the file gives them. Several names may share one.
-type Models<'a> = HashMap<&'a str, Arc<Model>>;
+type Models<'a> = HashMap<(&'a str, Variant), Arc<Model>>;
+
+/// What makes another model of the same file: the bits of a crease angle, and a texture filter.
+type Variant = (Option<u32>, Option<Filter>);
+
+fn variant(crease: Option<f32>, filter: Option<WrittenFilter>) -> Variant {
+    (crease.map(f32::to_bits), filter.map(Into::into))
+}
 
 impl<'a> Reader<'a> {
     pub(super) fn objects(
@@ -106,25 +116,39 @@ impl<'a> Reader<'a> {
         let mut wanted: Vec<(PathBuf, Needs)> = Vec::new();
         let (mut by_name, mut by_identity) = (HashMap::new(), HashMap::new());
         for (index, object) in objects.iter().enumerate() {
-            let WrittenShape::Mesh { file, smooth, materials } = &object.shape else { continue };
-            if !by_name.contains_key(file.as_str()) {
-                let path = self.model_path(file).at("file").at("shape").at(index).at("objects")?;
-                let slot = *by_identity.entry(identity(&path)).or_insert_with(|| {
-                    wanted.push((path, Needs::default()));
+            let WrittenShape::Mesh { ref file, smooth, crease, filter, ref materials } =
+                object.shape
+            else {
+                continue;
+            };
+            let key = (file.as_str(), variant(crease, filter));
+            if !by_name.contains_key(&key) {
+                let is_angle = crease.is_none_or(|degrees| (0.0..=180.0).contains(&degrees));
+                let path = require(is_angle, "must be from 0 to 180 degrees")
+                    .at("crease")
+                    .and_then(|()| self.model_path(file).at("file"));
+                let path = path.at("shape").at(index).at("objects")?;
+                let slot = *by_identity.entry((identity(&path), key.1)).or_insert_with(|| {
+                    let filter = filter.map(Into::into);
+                    wanted.push((path, Needs { crease, filter, ..Needs::default() }));
                     wanted.len() - 1
                 });
-                by_name.insert(file.as_str(), slot);
+                by_name.insert(key, slot);
             }
             let replacements = materials.0.iter().map(|(_, name)| name.as_str());
             let mut names = replacements.chain(object.material.iter().map(|name| &*name.0));
-            let needs = &mut wanted[by_name[file.as_str()]].1;
+            let needs = &mut wanted[by_name[&key]].1;
             needs.normals |= smooth.unwrap_or(true);
             needs.materials |= object.material.is_none();
             needs.uvs |= names.any(|name| named.get(name).is_some_and(|it| it.is_textured()));
         }
         let models = wanted.par_iter().map(|(path, needs)| {
-            // A name that says nothing of the format is taken to be an OBJ file's.
-            MeshFormat::of(path).unwrap_or(MeshFormat::Obj).read(path, *needs, self.assets)
+            match MeshFormat::of(path) {
+                // A name that says nothing of the format is taken to be an OBJ file's.
+                Err(Error::UnknownFormat { .. }) => MeshFormat::Obj,
+                format => format?,
+            }
+            .read(path, *needs, self.assets)
         });
         let models =
             in_order(models.map(|model| model.map(Arc::new))).map_err(Mistake::Elsewhere)?;
@@ -152,11 +176,12 @@ fn object(written: &WrittenObject, named: &Materials, models: &Models) -> Checke
         WrittenShape::Box { min, max } => Shape::Box { min: min.into(), max: max.into() },
         WrittenShape::Triangle { a, b, c } => Shape::triangle(a, b, c),
         WrittenShape::Parallelogram { corner, u, v } => Shape::parallelogram(corner, u, v),
-        WrittenShape::Mesh { ref file, smooth, ref materials } => {
+        WrittenShape::Mesh { ref file, smooth, crease, filter, ref materials } => {
             let alone = material.is_none() || materials.0.is_empty();
             require(alone, "replaces all materials, so it cannot go with `materials`")
                 .at("material")?;
-            let mut mesh = MeshInstance::new(Arc::clone(&models[file.as_str()]));
+            let mut mesh =
+                MeshInstance::new(Arc::clone(&models[&(file.as_str(), variant(crease, filter))]));
             mesh.materials =
                 replacements(materials, &mesh.model, named).at("materials").at("shape")?;
             mesh.smooth = smooth.unwrap_or(mesh.smooth);

@@ -13,6 +13,7 @@ pub const MAX_RELIEF: f32 = 1e6;
 pub fn material(material: &Material) -> Checked {
     material.substance.clone().parameters().into_iter().try_for_each(parameter)?;
     texture(&material.opacity, 1.0).at("opacity")?;
+    vertex_colors(material)?;
     let (field, map, strength) = match &material.relief {
         None => return Ok(()),
         Some(Relief::Normals { map, strength }) => ("normal_map", map, strength),
@@ -20,6 +21,24 @@ pub fn material(material: &Material) -> Checked {
     };
     image_texture(map, 1.0).at(field)?;
     within(*strength, -MAX_RELIEF..=MAX_RELIEF).at("relief")
+}
+
+/// Vertex colours take the place of texture coordinates, so no other texture can go with them.
+fn vertex_colors(material: &Material) -> Checked {
+    let mut substance = material.substance.clone();
+    let own = substance.parameters().into_iter().filter_map(|it| match it.value {
+        Value::Color(texture, _) | Value::Fraction(texture) => Some((it.name, &*texture)),
+        _ => None,
+    });
+    let textures = own.chain([("opacity", &material.opacity)]);
+    let varying: Vec<_> = textures.filter(|(_, texture)| texture.constant().is_none()).collect();
+    let Some((name, _)) = varying.iter().find(|it| matches!(it.1, Texture::VertexColors { .. }))
+    else {
+        return Ok(());
+    };
+    let alone = material.has_vertex_colors() && varying.len() == 1 && material.relief.is_none();
+    require(alone, "vertex colours must be the main colour, in a material with no other texture")
+        .at(*name)
 }
 
 fn parameter(Parameter { name, value, .. }: Parameter<'_>) -> Checked {
@@ -44,6 +63,7 @@ fn texture(texture: &Texture, most: f32) -> Checked {
             finite((*scale).into()).at("scale")
         }
         Texture::Image(map) => image_texture(map, most),
+        Texture::VertexColors { factor } => color(*factor, most).at("factor"),
     }
 }
 
@@ -51,6 +71,8 @@ fn image_texture(texture: &ImageTexture, most: f32) -> Checked {
     let pair = |values: [f32; 2]| values.map(f64::from).into_iter().try_for_each(finite);
     bitmap(&texture.bitmap).at("file")?;
     color(texture.factor, most).at("factor")?;
+    finite(texture.base.into()).at("base")?;
+    finite(texture.gain.into()).at("gain")?;
     pair(texture.scale).at("scale")?;
     pair(texture.offset).at("offset")
 }
@@ -58,6 +80,7 @@ fn image_texture(texture: &ImageTexture, most: f32) -> Checked {
 pub(crate) fn bitmap(bitmap: &Bitmap) -> Checked {
     let count = match &bitmap.texels {
         Texels::Bytes(texels) => texels.len(),
+        Texels::Shorts(texels) => texels.len(),
         Texels::Floats(texels) => texels.len(),
     };
     let whole = count > 0 && count as u64 == u64::from(bitmap.width) * u64::from(bitmap.height);

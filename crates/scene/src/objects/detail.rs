@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rayshoal_geometry::Shape;
+use rayshoal_materials::{Material, Texture};
 use rayshoal_math::{DVec3, Transform, Vec3, narrow, widen};
 
 use crate::model::Model;
@@ -92,6 +93,34 @@ impl Detail {
                 [0, 1].map(|i| a[i] + (b[i] - a[i]) * u + (c[i] - a[i]) * v)
             }
             Surface::Shape(chart) => chart.at(position).0,
+        }
+    }
+
+    /// Where the textures of `material` are read: at [`Self::uv`], unless it shows vertex colours.
+    #[inline(always)]
+    pub(super) fn texture_coordinates(
+        &self,
+        material: &Material,
+        triangle: u32,
+        weights: [f32; 2],
+        position: Vec3,
+    ) -> [f32; 2] {
+        if material.has_vertex_colors() {
+            Texture::vertex_color_uv(self.vertex_color(triangle, weights))
+        } else {
+            self.uv(triangle, weights, position)
+        }
+    }
+
+    fn vertex_color(&self, triangle: u32, [u, v]: [f32; 2]) -> [f32; 3] {
+        match &self.form {
+            Surface::Mesh { binding, .. } if !binding.model.colors.is_empty() => {
+                let Model { triangles, colors, .. } = &*binding.model;
+                let [a, b, c] =
+                    triangles[triangle as usize].map(|vertex| Vec3::from(colors[vertex as usize]));
+                (a * (1.0 - u - v) + b * u + c * v).into()
+            }
+            _ => [1.0; 3],
         }
     }
 

@@ -107,9 +107,9 @@ impl Objects {
                     let mut normal =
                         detail.smooth_normal(id, weights).unwrap_or(point.normal.lane(lane));
                     if detail.is_textured {
-                        let uv = detail.uv(id, weights, position);
-                        if let Some(relief) = &self.materials.materials()[material as usize].relief
-                        {
+                        let own = &self.materials.materials()[material as usize];
+                        let uv = detail.texture_coordinates(own, id, weights, position);
+                        if let Some(relief) = &own.relief {
                             normal = tilt(normal, detail.tangents(id, position), relief.normal(uv));
                         }
                         [point.context.uv[0][lane], point.context.uv[1][lane]] = uv;

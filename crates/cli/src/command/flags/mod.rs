@@ -71,6 +71,7 @@ pub struct NewFlags {
     pub from: Option<PathBuf>,
     /// The axis of the model that points up [default: y]
     #[arg(long, value_name = "AXIS", value_parser = values::up(), requires = "from")]
+    #[arg(allow_hyphen_values = true)]
     pub up: Option<Up>,
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use rayshoal::film::{Gamma, ToneMap};
 use rayshoal::formats::Up;
+use rayshoal::materials::Filter;
 use rayshoal::math::{Color, DVec3};
 use rayshoal::scene::description::Sampler;
 
@@ -19,8 +20,8 @@ pub struct SceneFlags {
     /// Take the built-in scene, in place of a file
     #[arg(long, conflicts_with = "file")]
     pub example: bool,
-    /// Samples per pixel (spp)
-    #[arg(short, long, value_name = "N", value_parser = values::samples())]
+    /// Samples per pixel
+    #[arg(short, long, visible_alias = "spp", value_name = "N", value_parser = values::samples())]
     pub samples: Option<u32>,
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", value_parser = values::size)]
@@ -32,8 +33,14 @@ pub struct SceneFlags {
     #[arg(long)]
     pub transparent: bool,
     /// The axis of a bare model that points up [default: y]
-    #[arg(long, value_name = "AXIS", value_parser = values::up())]
+    #[arg(long, value_name = "AXIS", value_parser = values::up(), allow_hyphen_values = true)]
     pub up: Option<Up>,
+    /// Where a bare model has no normals, smooth edges that bend by up to this [default: 40]
+    #[arg(long, value_name = "DEGREES", value_parser = values::crease, allow_negative_numbers = true)]
+    pub crease: Option<f32>,
+    /// How a bare model's textures are read between texels. Pixel art needs `nearest`
+    #[arg(long, value_name = "NAME", value_parser = values::filter())]
+    pub texture_filter: Option<Filter>,
     /// Read a .pov file right-handed, as many courses do, which mirrors the picture
     #[arg(long)]
     pub right_handed: bool,

@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use rayshoal::film::{ToneMap, check_size};
 use rayshoal::formats::Up;
+use rayshoal::materials::Filter;
 use rayshoal::math::{Color, DVec3};
 use rayshoal::scene::description::{MAX_SAMPLES, Sampler};
 
@@ -64,6 +65,11 @@ pub fn stops(text: &str) -> Parsed<f32> {
         .ok_or("expected a number, such as -1.5")
 }
 
+pub fn crease(text: &str) -> Parsed<f32> {
+    let degrees = text.parse().ok().filter(|degrees| (0.0..=180.0).contains(degrees));
+    degrees.ok_or("expected degrees from 0 (flat) to 180 (smooth all over)")
+}
+
 /// A bare number is in seconds.
 pub fn duration(text: &str) -> Parsed<Duration> {
     let duration = match text.parse() {
@@ -85,7 +91,18 @@ pub fn sky() -> impl TypedValueParser<Value = SkyChoice> {
 }
 
 pub fn up() -> impl TypedValueParser<Value = Up> {
-    one_of([("x", Up::X), ("y", Up::Y), ("z", Up::Z)])
+    one_of([
+        ("x", Up::X),
+        ("y", Up::Y),
+        ("z", Up::Z),
+        ("-x", Up::NegativeX),
+        ("-y", Up::NegativeY),
+        ("-z", Up::NegativeZ),
+    ])
+}
+
+pub fn filter() -> impl TypedValueParser<Value = Filter> {
+    one_of([("bilinear", Filter::Bilinear), ("nearest", Filter::Nearest)])
 }
 
 pub fn sampler() -> impl TypedValueParser<Value = Sampler> {

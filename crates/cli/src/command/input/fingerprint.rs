@@ -21,6 +21,12 @@ pub fn source(flags: &SceneFlags, loaded: &Loaded) -> Fingerprint {
     if let Some(up) = flags.up.filter(|&up| up != Default::default()) {
         facts.add("--up", format_args!("{up:?}"));
     }
+    if let Some(degrees) = flags.crease {
+        facts.add("--crease", degrees);
+    }
+    if let Some(filter) = flags.texture_filter {
+        facts.add("--texture-filter", format_args!("{filter:?}"));
+    }
     // Two orbits can end at one place, with the camera either way up.
     if let Some([right, above]) = flags.camera.orbit {
         facts.add("--orbit", format_args!("{right},{above}"));

@@ -54,7 +54,13 @@ impl SceneFlags {
 
     fn read(&self) -> Result<Loaded> {
         let path = self.path();
-        ensure!(self.up.is_none() || self.is_bare_model(), "--up is for a bare model");
+        for (flag, is_given) in [
+            ("--up", self.up.is_some()),
+            ("--crease", self.crease.is_some()),
+            ("--texture-filter", self.texture_filter.is_some()),
+        ] {
+            ensure!(!is_given || self.is_bare_model(), "{flag} is for a bare model");
+        }
         let is_pov = matches!(Format::of(path), Ok(Format::Pov));
         ensure!(!self.right_handed || is_pov, "--right-handed is for a .pov file");
         if self.example {
@@ -62,6 +68,8 @@ impl SceneFlags {
         }
         let mut options = Options::default();
         options.up = self.up.unwrap_or_default();
+        options.crease = self.crease;
+        options.filter = self.texture_filter;
         options.size = self.size;
         options.right_handed = self.right_handed;
         Ok(formats::load_with(path, options)?)

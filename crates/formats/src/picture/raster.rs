@@ -1,0 +1,58 @@
+//! From a decoder's interleaved samples to RGBA texels, in memory that is known to be there.
+
+use bytemuck::Pod;
+use image::ImageDecoder;
+use rayshoal_film::check_size;
+use rayshoal_materials::{Bitmap, Texels};
+
+use super::Cause;
+use crate::source::zeroed;
+
+pub fn read(decoder: impl ImageDecoder) -> Result<Bitmap, Cause> {
+    let ((width, height), color) = (decoder.dimensions(), decoder.color_type());
+    let (size, channels) = ([width, height].map(u64::from), color.channel_count().into());
+    let fill = |bytes: &mut [u8]| Ok(decoder.read_image(bytes)?);
+    let texels = match color.bytes_per_pixel() / color.channel_count() {
+        1 => Texels::Bytes(rgba(size, channels, u8::MAX, fill)?),
+        2 => Texels::Shorts(rgba(size, channels, u16::MAX, fill)?),
+        _ => Texels::Floats(rgba(size, channels, 1.0, fill)?),
+    };
+    Ok(Bitmap { width, height, texels })
+}
+
+/// Black texels, if a picture may have this size and there is memory for it.
+pub fn blank<T: Pod>([width, height]: [u64; 2]) -> Result<Vec<[T; 4]>, Cause> {
+    check_size(width, height)?;
+    let count = (width * height) as usize;
+    let too_large = |_| format!("there is not enough memory for its {width}x{height} pixels");
+    let texels = zeroed(count).map_err(too_large)?;
+    // A decoder aborts if it cannot have its own buffers, so room for those is tried too.
+    std::hint::black_box(zeroed::<[T; 4]>(count + count / 2).map_err(too_large)?);
+    Ok(texels)
+}
+
+/// Lets `fill` write pixels of one to four `channels`, and widens them where they lie.
+pub fn rgba<T: Pod>(
+    size: [u64; 2],
+    channels: usize,
+    opaque: T,
+    fill: impl FnOnce(&mut [u8]) -> Result<(), Cause>,
+) -> Result<Vec<[T; 4]>, Cause> {
+    let mut texels = blank(size)?;
+    let (count, samples) = (texels.len(), texels.as_flattened_mut());
+    fill(bytemuck::cast_slice_mut(&mut samples[..count * channels]))?;
+    match channels {
+        1 => widen(samples, |[grey]| [grey, grey, grey, opaque]),
+        2 => widen(samples, |[grey, alpha]| [grey, grey, grey, alpha]),
+        3 => widen(samples, |[r, g, b]| [r, g, b, opaque]),
+        _ => {}
+    }
+    Ok(texels)
+}
+
+/// Works from the end, so that no pixel is overwritten before it is read.
+fn widen<T: Copy, const N: usize>(samples: &mut [T], texel: impl Fn([T; N]) -> [T; 4]) {
+    for index in (0..samples.len() / 4).rev() {
+        samples.as_chunks_mut().0[index] = texel(samples.as_chunks().0[index]);
+    }
+}
