@@ -14,9 +14,13 @@ pub fn folder() -> &'static Path {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("light");
         fs::create_dir_all(&folder).unwrap();
         let library = "newmtl dark\nKd 0 0 0\nnewmtl bright\nKd 0 0 0\nKe 2 2 2\n";
-        for (name, text) in
-            [("ball.obj", &*ball()), ("square.obj", &square()), ("square.mtl", library)]
-        {
+        let painted = "v 0 0 0 1 0 0\nv 1 0 0 0 1 0\nv 0 1 0 0 0 1\nf 1 2 3";
+        for (name, text) in [
+            ("ball.obj", &*ball()),
+            ("square.obj", &square()),
+            ("square.mtl", library),
+            ("painted.obj", painted),
+        ] {
             fs::write(folder.join(name), text).unwrap();
         }
         let paint = |name, [width, height]: [u32; 2], texel: &dyn Fn(u32, u32) -> [f32; 4]| {

@@ -84,3 +84,12 @@ fn a_pixel_is_the_mean_over_its_square() {
     check(&view.integrator("Whitted()").samples(1), everywhere(1.0));
     check(&view.integrator("Whitted()").samples(9), everywhere(1.0 / 9.0));
 }
+
+#[test]
+fn vertex_colours_blend_across_a_triangle() {
+    let view = Setup::along([0.3, 0.2, 5.0], [0.3, 0.2, 0.0]).sky(UNIT_SKY);
+    for (material, factor) in [("", 1.0), ("Mirror(albedo: VertexColors(factor: 0.5))", 0.5)] {
+        let setup = view.clone().with(r#"Mesh(file: "painted.obj")"#, material);
+        check(&setup, Answer::Mean(Color::new(0.5, 0.3, 0.2) * factor));
+    }
+}

@@ -87,7 +87,8 @@ fn stage(model: &Model, placed: &Transform, size: Option<[u32; 2]>) -> Descripti
     let own_light = OwnLight::measure(model, placed, &proxy, subject.as_deref());
     let mut scene = Description::default();
     scene.image.look.tonemap = ToneMap::Filmic;
-    let room = Room::find(&proxy, own_light.fills_a_room());
+    // The inside of a thick ground is no room.
+    let room = subject.is_none().then(|| Room::find(&proxy, own_light.fills_a_room())).flatten();
     let open_side = room.as_ref().and_then(Room::open_side);
     let image = &mut scene.image;
     if let Some([width, height]) = size {

@@ -68,6 +68,12 @@ impl Entry {
         (matches!(self.illum, Some(3 | 6)) && is_blenders).then_some(ka.mean())
     }
 
+    /// Blender's `Ks` scales the reflectance of the index `Ni`, and ours that of an index of 1.5.
+    fn specular_scale(&self) -> f32 {
+        let ni = self.ni.filter(|&ni| self.is_from_blender && ni > 1.0);
+        ni.map_or(1.0, |ni| (5.0 * (ni - 1.0) / (ni + 1.0)).powi(2))
+    }
+
     fn is_classic_mirror(&self) -> bool {
         let reflects = self.ks != Some(Color::BLACK);
         let is_principled = self.is_physical() || self.blender_metallic().is_some();
@@ -151,7 +157,8 @@ impl Mapper<'_> {
             self.data(Role::Metallic, entry.pm.or(entry.blender_metallic()).unwrap_or(0.0));
         principled.roughness =
             self.data(Role::Roughness, entry.pr.or(from_exponent).unwrap_or(roughness));
-        principled.specular = entry.ks.map_or(specular, |ks| ks.mean().min(1.0));
+        principled.specular =
+            entry.ks.map_or(specular, |ks| (ks.mean() * entry.specular_scale()).min(1.0));
         principled
     }
 
@@ -162,10 +169,12 @@ impl Mapper<'_> {
             return Substance::Mirror { albedo: ks.into() };
         }
         let kd = self.entry.kd.filter(|kd| *kd != Color::BLACK).map_or(1.0, Color::max_channel);
+        // A map is mostly darker than the `Kd` that it replaces, and a full reflection would veil it.
+        let veil = if color.constant().is_some() { 1.0 } else { ks.max_channel() };
+        let most = ((1.0 - kd) * veil).max(LEAST_REFLECTION);
         let mut phong = Phong::default();
-        phong.diffuse = color;
-        phong.reflection =
-            (ks * ((1.0 - kd).max(LEAST_REFLECTION) / ks.max_channel()).min(1.0)).into();
+        (phong.diffuse, phong.reflection) =
+            (color, (ks * (most / ks.max_channel()).min(1.0)).into());
         Substance::Phong(phong)
     }
 

@@ -12,6 +12,7 @@ use std::path::Path;
 
 pub(crate) use content::{Alpha, Picture};
 use image::{ImageFormat, ImageReader};
+use raster::Buffers;
 use rayshoal_film::{FileError, Gamma, Image, check_size};
 use rayshoal_materials::{Bitmap, Texels};
 
@@ -91,5 +92,6 @@ fn decode(bytes: &[u8]) -> Result<Bitmap, Cause> {
     let mut limits = image::Limits::no_limits();
     limits.max_alloc = Some(2 * size_of::<[f32; 4]>() as u64 * rayshoal_film::MAX_PIXELS);
     reader.limits(limits);
-    raster::read(reader.into_decoder()?)
+    let buffers = if format == ImageFormat::Png { Buffers::Rows } else { Buffers::Whole };
+    raster::read(reader.into_decoder()?, buffers)
 }

@@ -9,8 +9,9 @@ use exr::prelude::{SampleType, Vec2, f16};
 use rayshoal_materials::{Bitmap, Texels};
 use rayshoal_math::{narrow, widen};
 
+use super::Cause;
 use super::chromaticities::Chromaticities;
-use super::{Cause, raster};
+use super::raster::{self, Buffers};
 
 /// What a layer's channels hold, the most like a picture first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,7 +40,7 @@ pub fn read(bytes: &[u8]) -> Result<Bitmap, Cause> {
         .ok_or("it has no R, G and B channels, no Y channel, and no layer of one channel")?;
     let header = file.headers()[layer.part].clone();
     let Vec2(width, height) = header.layer_size;
-    let mut texels = raster::blank::<f32>([width as u64, height as u64])?;
+    let mut texels = raster::blank::<f32>([width as u64, height as u64], Buffers::Rows)?;
     if layer.channels[3].is_none() {
         texels.fill([0.0, 0.0, 0.0, 1.0]);
     }

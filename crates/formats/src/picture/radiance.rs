@@ -5,7 +5,8 @@ use std::io::Read;
 use image::codecs::hdr::HdrDecoder;
 use rayshoal_materials::{Bitmap, Texels};
 
-use super::{Cause, raster};
+use super::Cause;
+use super::raster::{self, Buffers};
 
 pub fn read(bytes: &[u8]) -> Result<Bitmap, Cause> {
     let malformed = "its header has no size such as `-Y 512 +X 1024`";
@@ -15,7 +16,7 @@ pub fn read(bytes: &[u8]) -> Result<Bitmap, Cause> {
     let [slow, lines, fast, length] = words[..] else { return Err(malformed.into()) };
     let usual = format!("-Y {lines} +X {length}");
     let file = bytes[..start].chain(usual.as_bytes()).chain(&bytes[end..]);
-    let stored = raster::read(HdrDecoder::new_nonstrict(file)?)?;
+    let stored = raster::read(HdrDecoder::new_nonstrict(file)?, Buffers::Whole)?;
     let (transposed, x_axis, y_axis) = match (slow, fast) {
         ("-Y", "+X") => return Ok(stored),
         ("-Y" | "+Y", "-X" | "+X") => (false, fast, slow),
@@ -25,7 +26,7 @@ pub fn read(bytes: &[u8]) -> Result<Bitmap, Cause> {
     let Texels::Floats(source) = &stored.texels else { unreachable!("the format holds floats") };
     let (width, height) =
         if transposed { (stored.height, stored.width) } else { (stored.width, stored.height) };
-    let mut texels = raster::blank([width.into(), height.into()])?;
+    let mut texels = raster::blank([width.into(), height.into()], Buffers::Rows)?;
     for (index, texel) in (0..).zip(&mut texels) {
         let x = if x_axis == "+X" { index % width } else { width - 1 - index % width };
         let y = if y_axis == "-Y" { index / width } else { height - 1 - index / width };

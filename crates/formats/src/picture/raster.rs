@@ -8,26 +8,35 @@ use rayshoal_materials::{Bitmap, Texels};
 use super::Cause;
 use crate::source::zeroed;
 
-pub fn read(decoder: impl ImageDecoder) -> Result<Bitmap, Cause> {
+/// How much of a picture a decoder may hold in buffers of its own.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Buffers {
+    Rows,
+    Whole,
+}
+
+pub fn read(decoder: impl ImageDecoder, buffers: Buffers) -> Result<Bitmap, Cause> {
     let ((width, height), color) = (decoder.dimensions(), decoder.color_type());
     let (size, channels) = ([width, height].map(u64::from), color.channel_count().into());
     let fill = |bytes: &mut [u8]| Ok(decoder.read_image(bytes)?);
     let texels = match color.bytes_per_pixel() / color.channel_count() {
-        1 => Texels::Bytes(rgba(size, channels, u8::MAX, fill)?),
-        2 => Texels::Shorts(rgba(size, channels, u16::MAX, fill)?),
-        _ => Texels::Floats(rgba(size, channels, 1.0, fill)?),
+        1 => Texels::Bytes(rgba(size, channels, u8::MAX, buffers, fill)?),
+        2 => Texels::Shorts(rgba(size, channels, u16::MAX, buffers, fill)?),
+        _ => Texels::Floats(rgba(size, channels, 1.0, buffers, fill)?),
     };
     Ok(Bitmap { width, height, texels })
 }
 
 /// Black texels, if a picture may have this size and there is memory for it.
-pub fn blank<T: Pod>([width, height]: [u64; 2]) -> Result<Vec<[T; 4]>, Cause> {
+pub fn blank<T: Pod>([width, height]: [u64; 2], buffers: Buffers) -> Result<Vec<[T; 4]>, Cause> {
     check_size(width, height)?;
     let count = (width * height) as usize;
     let too_large = |_| format!("there is not enough memory for its {width}x{height} pixels");
     let texels = zeroed(count).map_err(too_large)?;
     // A decoder aborts if it cannot have its own buffers, so room for those is tried too.
-    std::hint::black_box(zeroed::<[T; 4]>(count + count / 2).map_err(too_large)?);
+    if buffers == Buffers::Whole {
+        std::hint::black_box(zeroed::<[T; 4]>(count + count / 2).map_err(too_large)?);
+    }
     Ok(texels)
 }
 
@@ -36,9 +45,10 @@ pub fn rgba<T: Pod>(
     size: [u64; 2],
     channels: usize,
     opaque: T,
+    buffers: Buffers,
     fill: impl FnOnce(&mut [u8]) -> Result<(), Cause>,
 ) -> Result<Vec<[T; 4]>, Cause> {
-    let mut texels = blank(size)?;
+    let mut texels = blank(size, buffers)?;
     let (count, samples) = (texels.len(), texels.as_flattened_mut());
     fill(bytemuck::cast_slice_mut(&mut samples[..count * channels]))?;
     match channels {

@@ -46,13 +46,18 @@ fn an_object_is_framed_and_lit_whatever_its_size_place_and_up_axis() {
     let folder = Folder::new();
     for (center, half) in [(0.0, 1.0), (0.0, 1e-6), (5.0, 1e9), (1e7, 0.01)] {
         folder.write("a.obj", cube(center, half, FACES));
-        for (up, size) in [(Up::X, None), (Up::Y, Some([300, 900])), (Up::Z, Some([900, 300]))] {
+        for (up, axis, size) in [
+            (Up::X, [1.0, 0.0, 0.0], None),
+            (Up::Y, [0.0, 1.0, 0.0], Some([300, 900])),
+            (Up::Z, [0.0, 0.0, 1.0], Some([900, 300])),
+            (Up::NegativeX, [-1.0, 0.0, 0.0], None),
+            (Up::NegativeY, [0.0, -1.0, 0.0], None),
+            (Up::NegativeZ, [0.0, 0.0, -1.0], None),
+        ] {
             let mut options = Options::default();
             (options.up, options.size) = (up, size);
             let scene = load_with(folder.path("a.obj"), options).unwrap().description;
             assert!((fill(&scene) - 0.88).abs() < 1e-3 && scene.has_light());
-            let mut axis = [0.0; 3];
-            axis[up as usize] = 1.0;
             assert_near(scene.objects[0].transform.vector(axis), [0.0, 1.0, 0.0]);
         }
     }
@@ -78,6 +83,52 @@ fn a_closed_room_is_seen_from_within_and_lit_by_its_own_lamp_if_it_has_one() {
         let scene = folder.load_text("a.obj", text).description;
         assert!(scene.camera.eye.abs().component_max() < 3.0);
         assert!(scene.has_light() && scene.lights.len() == lights);
+    }
+}
+
+#[test]
+fn emissive_details_change_neither_the_view_nor_the_light() {
+    let folder = Folder::new();
+    let mut eye = [[0, 0, 0, 255]; 200];
+    eye[7] = [255; 4];
+    folder.levels("eye.png", &eye);
+    folder.write("a.mtl", "newmtl eye\nmap_Ke eye.png\nnewmtl led\nKe 100\nnewmtl all\nKe 1");
+    // Few models are watertight.
+    let shell = cube(0.0, 3.0, FACES.into_iter().skip(1));
+    let led = "usemtl led\nv 0 0 3\nv 0.5 0 3\nv 0 0.5 3\nf -3 -2 -1";
+    let plain = folder.load_text("b.obj", &shell).description;
+    for (text, lights) in [
+        (format!("usemtl eye\n{shell}"), 1),
+        (format!("{shell}{led}"), 1),
+        (format!("usemtl all\n{shell}"), 0),
+    ] {
+        let scene = folder.load_text("b.obj", format!("mtllib a.mtl\n{text}")).description;
+        assert_same(&(scene.camera, scene.lights.len()), &(plain.camera, lights));
+    }
+}
+
+#[test]
+fn a_lamp_over_a_floor_and_a_room_that_is_inside_out_light_themselves() {
+    let folder = Folder::new();
+    let lamp = "mtllib model.mtl\nusemtl lamp\nv 0 -1 0\nv 2 -1 0\nv 0 -1 2\nf -3 -2 -1";
+    let floor = cube(0.0, 3.0, [inward(FACES[2])]);
+    assert!(folder.load_text("a.obj", floor + lamp).description.lights.is_empty());
+    let room = folder.load_text("a.obj", cube(0.0, 3.0, FACES) + lamp).description;
+    assert!(room.lights.is_empty() && room.camera.eye.abs().component_max() < 3.0);
+}
+
+#[test]
+fn what_stands_on_a_vast_ground_is_framed_as_without_it() {
+    let (folder, object) = (Folder::new(), cube(0.0, 1.0, FACES));
+    let alone = folder.load_text("a.obj", &object).description.camera;
+    let sheet = |[near, far]: [f64; 2]| {
+        format!(
+            "v -90 {far} -90\nv -90 {near} 200\nv 200 {near} 200\nv 200 {far} -90\nf -4 -3 -2 -1\n"
+        )
+    };
+    for ground in [sheet([-1.0; 2]), sheet([-1.0; 2]) + &sheet([-3.0; 2]), sheet([-1.2, -0.9])] {
+        let camera = folder.load_text("a.obj", object.clone() + &ground).description.camera;
+        assert_near(camera.eye, alone.eye.into());
     }
 }
 

@@ -5,9 +5,11 @@ mod framing;
 mod mtl;
 mod mutations;
 mod obj;
+mod picture_formats;
 mod pictures;
 mod pov;
 mod ron;
+mod smoothing;
 mod text;
 
 use std::fs;
@@ -55,6 +57,12 @@ impl Folder {
         let image = Image { width: 1, height: 1, pixels: vec![pixel] };
         image.save(&self.path("draft.png"), ViewTransform::default(), true).unwrap();
         self.write(name, fs::read(self.path("draft.png")).unwrap());
+    }
+
+    /// Writes a PNG of one row.
+    fn levels(&self, name: &str, texels: &[[u8; 4]]) {
+        let (bytes, width) = (texels.as_flattened(), texels.len() as u32);
+        image::save_buffer(self.path(name), bytes, width, 1, image::ColorType::Rgba8).unwrap();
     }
 
     fn load(&self, name: &str) -> Loaded {

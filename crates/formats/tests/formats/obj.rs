@@ -29,7 +29,7 @@ fn other_spellings_read_as_the_clean_file() {
         clean.replace('\n', "#note\n"),
         clean.to_uppercase(),
         clean.replace("1/1/1 2/1/1 3/1/1", "-3/-1/-1 -2/1/-1 +3/-1/1"),
-        clean.replace("v 1 0 0", "v 1 0 0 1").replace("v 0 1 0", "v 0 1. 0e0 0.2 0.3 0.4"),
+        clean.replace("v 1 0 0", "v 1 0 0 1").replace("v 0 1 0", "v 0 1. 0e0"),
         clean.replace("vt 0.5 0", "vt .5"),
         clean.replace("vt 0.5 0", "vt 0.5 0 7").replace("vn 0 0 1", "vn 0 0 9"),
         clean.replace("v 1", "\u{feff}v 1"),
@@ -75,16 +75,56 @@ fn concave_faces_keep_their_area_winding_and_attributes() {
 }
 
 #[test]
-fn smoothing_groups_round_only_their_own_edges() {
-    let normals = |first: &str, second: &str| {
-        let text = format!("{TRIANGLE}v 0 0 5\ns {first}\nf 1 2 3\ns {second}\nf 1 4 2");
-        model(&text).normals.of(0).map(|normals| normals.map(|normal| normal.map(f64::from)))
-    };
-    let half = 0.5_f64.sqrt();
-    assert_near(normals("1", "1").unwrap()[0], [0.0, half, half]);
-    assert_near(normals("on", "1").unwrap()[2], [0.0, 0.0, 1.0]);
-    assert_near(normals("1", "2").unwrap()[0], [0.0, 0.0, 1.0]);
-    assert_eq!((normals("off", "1"), normals("0", "0")), (None, None));
+fn a_normal_that_is_not_a_number_leaves_its_face_flat() {
+    for word in ["nan", "-NaN", "-nan(ind)", "inf", "1.#QNAN0", "-1.#IND00"] {
+        let attributes = format!("vn 1 0 0\nvn {word} {word} {word}\nvt {word} {word}");
+        let faces = "mtllib model.mtl\nusemtl wood\nf 1//1 2//1 3//1\nf 1/1/1 2/1/1 3/1/2";
+        let model = model(&format!("{TRIANGLE}{attributes}\n{faces}"));
+        assert_eq!([0, 1].map(|it| model.normals.of(it)), [Some([[1.0, 0.0, 0.0]; 3]), None]);
+    }
+}
+
+#[test]
+fn vertex_colours_are_srgb_from_0_to_1_or_to_255() {
+    let with = |[a, b, c]: [&str; 3]| format!("v 0 0 0 {a}\nv 1 0 0 {b}\nv 0 1 0 {c}\nf 1 2 3\n");
+    for text in [
+        with(["1 0 0", "0 0.2 0", "0 0 1.01"]),
+        with(["255 0 0", "0 51 0 255", "0 0 255"]),
+        with([""; 3]) + "#MRGB ffff0000ff003300\n#MRGB 000000ff",
+    ] {
+        let model = model(&text);
+        assert!(model.materials[0].1.has_vertex_colors() && model.colors.len() == 3);
+        for (found, expected) in
+            model.colors.iter().zip([[1.0, 0.0, 0.0], [0.0, 0.033_105, 0.0], [0.0, 0.0, 1.0]])
+        {
+            assert_near(found.map(f64::from), expected);
+        }
+    }
+    let textured = model(&format!("mtllib model.mtl\nusemtl wood\n{}", with(["1 0 0"; 3])));
+    assert!(!textured.materials[0].1.has_vertex_colors());
+    // The colours of a late block go to the right vertices.
+    let late =
+        model(&(TRIANGLE.repeat(9000) + "v 0 0 1 1 0 0\nf 1 2 -1\n" + &TRIANGLE.repeat(9000)));
+    assert_eq!((late.colors.len(), late.colors[27_000]), (54_001, [1.0, 0.0, 0.0]));
+}
+
+#[test]
+fn a_model_of_another_format_is_named_as_such() {
+    let folder = Folder::new();
+    let binary_stl = [&[b' '; 80][..], &[1, 0, 0, 0], &[0; 50]].concat();
+    for (name, contents, format) in [
+        ("a.ply", &b"ply\n"[..], "a PLY"),
+        ("a.GLTF", b"{}", "a glTF"),
+        ("a.blend", b"", "a Blender"),
+        ("a.obj", b"Kaydara FBX Binary", "an FBX"),
+        ("a.obj", &binary_stl, "an STL"),
+    ] {
+        let scene = format!("Scene(objects: [(shape: Mesh(file: {name:?}))])");
+        for error in [folder.try_text(name, contents), folder.try_text("a.ron", scene)] {
+            let message = error.unwrap_err().to_string();
+            assert!(message.contains(&format!("{name}: it is {format} file")), "{message}");
+        }
+    }
 }
 
 #[test]
@@ -103,13 +143,15 @@ fn state_carries_across_the_blocks_of_a_long_file() {
         }
         writeln!(text, "v 0 0 {index}\nv 1 \\\n0 {index}\nv 0 1 \\\n{index}\nf -3 \\\n-2 -1")
             .unwrap();
+        // A second face at a right angle, which only a smoothing group rounds.
+        writeln!(text, "v 0 0 {index}.5\nf -4 -1 -3").unwrap();
     }
     let model = model(&text);
-    assert_eq!((model.triangles.len(), model.materials.len()), (9000, 2));
-    for (index, triangle) in (0..).zip(&model.triangles) {
+    assert_eq!((model.triangles.len(), model.materials.len()), (18_000, 2));
+    for (index, triangle) in (0..).zip(model.triangles.iter().step_by(2)) {
         assert_eq!(model.positions[triangle[2] as usize], [0.0, 1.0, index as f32]);
-        assert_eq!(model.triangle_materials[index as usize], index / 3000 % 2);
-        assert_eq!(model.normals.of(index).is_some(), index >= 3000);
+        assert_eq!(model.triangle_materials[2 * index as usize], index / 3000 % 2);
+        assert_eq!(model.normals.of(2 * index).is_some(), index >= 3000);
     }
 }
 

@@ -19,7 +19,9 @@ fn files_read_back_with_alpha_only_if_asked() {
         original.save(&folder.path().join(name), ViewTransform::default(), alpha).unwrap();
         load_bitmap(&folder.path().join(name)).unwrap().texels
     };
-    assert_eq!(round_trip("日本.EXR", true), Texels::Floats(original.pixels.clone()));
+    let straight = vec![[0.5, 0.0, 2e9, 0.5], [0.0; 4]];
+    assert_eq!(round_trip("日本.EXR", true), Texels::Floats(straight));
+    assert_eq!(load_image(&folder.path().join("日本.EXR")).unwrap().pixels, original.pixels);
     let opaque = vec![[0.25, 0.0, 1e9, 1.0], [0.0, 0.0, 0.0, 1.0]];
     assert_eq!(round_trip("a.exr", false), Texels::Floats(opaque));
     assert_eq!(round_trip("a.png", true), Texels::Bytes(vec![[188, 0, 255, 128], [0; 4]]));

@@ -212,9 +212,9 @@ fn models_built_in_code_are_checked() {
 fn an_error_gives_its_place_as_numbers() {
     let error = Folder::new().try_text("a.ron", bare("camera: (fov: 180)")).unwrap_err();
     assert!(matches!(error, Error::Text { line: 2, column: 15, .. }), "{error}");
-    let error = Folder::new().try_text("a.fbx", "").unwrap_err();
+    let error = Folder::new().try_text("a.txt", "").unwrap_err();
     assert!(matches!(error, Error::UnknownFormat { .. }));
-    assert!(error.to_string().ends_with("a.fbx: the name must end in .ron, .pov or .obj"));
+    assert!(error.to_string().ends_with("a.txt: the name must end in .ron, .pov or .obj"));
 }
 
 #[test]
@@ -230,4 +230,30 @@ fn optional_fields_of_a_material_may_be_written_as_options() {
         &read(spelt_out),
         &read("Phong(diffuse: 1, specular: 0.5, reflection: 0.5, shininess: 9)"),
     );
+}
+
+#[test]
+fn a_texture_has_a_wrap_mode_a_filter_and_a_channel() {
+    use rayshoal_materials::{Filter, Wrap};
+    let folder = Folder::new();
+    let scene = |material: &str| {
+        let ball = r#"(shape: Sphere(center: (0, 0, 0), radius: 1), material: "a")"#;
+        format!(r#"Scene(materials: {{ "a": {material} }}, objects: [{ball}])"#)
+    };
+    let fields =
+        r#"file: "wood.png", wrap: Mirror, wrap_v: Clamp, filter: Nearest, channel: Green"#;
+    let loaded = folder
+        .load_text("a.ron", scene(&format!("Diffuse(albedo: 1, opacity: Texture({fields}))")));
+    let opacity = &loaded.description.objects[0].material.as_ref().unwrap().opacity;
+    let Texture::Image(image) = opacity else { panic!("{opacity:?}") };
+    assert_eq!(
+        (image.wrap, image.filter, image.channel),
+        ([Wrap::Mirror, Wrap::Clamp], Filter::Nearest, Channel::Green)
+    );
+    for material in [
+        r#"Diffuse(albedo: §VertexColors(), bump_map: "wood.png")"#,
+        "Emissive(radiance: §VertexColors())",
+    ] {
+        folder.assert_refused("a.ron", &scene(material), "vertex colours must be the main colour");
+    }
 }
