@@ -5,6 +5,7 @@ mod clusters;
 mod docs;
 mod habits;
 mod harness;
+mod models;
 #[cfg(target_os = "linux")]
 mod preview;
 mod resuming;
