@@ -5,6 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use rayshoal_film::{Film, Image};
 use rayshoal_integrators::Renderer;
 use rayshoal_math::lanes::SimdLevel;
+use rayshoal_scene::Scene;
 
 use crate::check::{check, colors, mean_of, render, render_with};
 use crate::setup::*;
@@ -24,8 +25,11 @@ fn under_a_bright_patch(floor: &str) -> Setup {
 }
 
 fn noise(setup: &Setup) -> f32 {
-    let scene = setup.build();
-    let [a, b]: [Image; 2] = [1, 2].map(|seed| render_with(&scene, |it| it.seed(seed)));
+    noise_of(&setup.build())
+}
+
+fn noise_of(scene: &Scene) -> f32 {
+    let [a, b]: [Image; 2] = [1, 2].map(|seed| render_with(scene, |it| it.seed(seed)));
     colors(&a).zip(colors(&b)).map(|(a, b)| (a.mean() - b.mean()).powi(2)).sum()
 }
 
@@ -40,6 +44,20 @@ fn it_keeps_the_mean_and_lowers_the_noise() {
         let (guided, plain) = (noise(&setup), noise(&setup.integrator(UNGUIDED)));
         assert!(guided < 0.6 * plain, "{guided} against {plain}, for {floor}");
     }
+}
+
+#[test]
+fn the_trials_see_the_sides_of_a_wide_picture() {
+    // A black card hides the square in the middle of the view.
+    let card = "Parallelogram(corner: (-0.004, 0.99, 0.48), u: (0.008, 0, 0), v: (0, 0, 0.04))";
+    let setup = under_a_bright_patch(GREY).with(card, BLACK).sampler("Independent");
+    let wide = |setup: Setup| {
+        let mut scene = setup.build();
+        (scene.image.width, scene.image.height) = (128, 32);
+        noise_of(&scene)
+    };
+    let (plain, guided) = (wide(setup.integrator(UNGUIDED)), wide(setup));
+    assert!(guided < 0.6 * plain, "{guided} against {plain}");
 }
 
 /// A room whose lamp is behind a wall with a gap, so that the roulette spares many rays.

@@ -30,7 +30,7 @@ fn light_traced(scene: &Scene) -> Vec<Color> {
         let ((surface, _), wo) = (objects.interactions(&rays, &hits[0]), -light.direction);
         let normal = surface.normal.flip_by(surface.normal.dot(wo));
         let mode = TransportMode::Importance;
-        let incidence = Incidence { wo, normal, shading_normal: normal, eta: 1.0.into(), mode };
+        let incidence = Incidence::flat(wo, normal, 1.0.into(), mode);
         let bsdf = objects.materials.bsdf(BxdfKind::Diffuse, &surface.context, &incidence);
         let camera = scene.lens().sample_importance(
             surface.position,

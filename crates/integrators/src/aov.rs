@@ -1,13 +1,21 @@
-//! AOVs: pictures of what the camera meets first, with no light transport.
+//! AOVs: pictures of the surfaces that the camera sees, with no light on them.
 
 use rayshoal_geometry::Ray;
-use rayshoal_math::lanes::{Float, Rgb, Simd, Vector};
+use rayshoal_materials::LobeFlags;
+use rayshoal_materials::bxdf::WhittedBxdf;
+use rayshoal_math::lanes::{Float, Mask, Rgb, Simd, Vector};
+use rayshoal_scene::Objects;
 
-use crate::queues::RayQueue;
+use crate::queues::{HitItem, RayQueue};
+use crate::radiance::Radiance;
+use crate::vertex::Vertex;
 use crate::wavefront::Wavefront;
 
 /// An arbitrary output variable: a picture that helps a denoiser or a compositor. Each is zero
 /// where the camera sees the sky.
+///
+/// The albedo and the normal are of what shows in a mirror or through glass, so that a denoiser
+/// keeps that sharp too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Aov {
@@ -15,44 +23,117 @@ pub enum Aov {
     Albedo,
     /// The shading normal on the camera's side, in world space: x, y and z in R, G and B.
     Normal,
-    /// The distance from the lens, through each pixel's centre.
+    /// The distance from the lens to the first surface, through each pixel's centre.
     Depth,
 }
+
+/// A reflection or refraction is not followed past this depth, or with less than this weight.
+const MAX_DEPTH: u32 = 12;
+const FAINT: f32 = 0.02;
 
 /// Renders an AOV, or for `None` the outward normal as `(n + 1) / 2`.
 #[inline(never)]
 pub(crate) fn trace<S: Simd>(
     aov: Option<Aov>,
     wavefront: &mut Wavefront<'_, S>,
-    queue: &RayQueue<S>,
+    queue: &mut RayQueue<S>,
 ) {
-    wavefront.intersect(queue);
-    let Wavefront { scene, intersector, radiance, .. } = wavefront;
-    let materials = &scene.objects().materials;
-    queue.rays.for_each_block(
-        #[inline(always)]
-        |block| {
-            let ((rays, item, live), hits) = (queue.block(block), &intersector.hits[block]);
-            if scene.image.transparent {
-                radiance.clear_alpha(live & !hits.found(), item.path.slot);
-            }
-            if !hits.found().any() {
-                return;
-            }
-            let (surface, _) = scene.objects().interactions(rays, hits);
-            let facing = -surface.normal.dot(rays.direction);
-            let value = match aov {
-                None => as_color(surface.shading_normal * 0.5 + 0.5),
-                Some(Aov::Normal) => as_color(surface.shading_normal.flip_by(facing)),
-                Some(Aov::Depth) => Rgb::splat(hits.distance),
-                Some(Aov::Albedo) => {
-                    let emits = materials.info(surface.context.material).emits(facing.gt(0.0));
-                    emits.select(Rgb::splat(1.0), materials.base_color(&surface.context))
+    let (objects, mut next) = (wavefront.scene.objects(), RayQueue::new());
+    while !queue.is_empty() {
+        wavefront.intersect(queue);
+        let Wavefront { scene, intersector, radiance, ior_stack, .. } = wavefront;
+        queue.rays.for_each_block(
+            #[inline(always)]
+            |block| {
+                let ((rays, item, live), hits) = (queue.block(block), &intersector.hits[block]);
+                let (path, is_first) = (item.path, item.path.depth().eq(0));
+                if scene.image.transparent {
+                    radiance.clear_alpha(live & is_first & !hits.found(), path.slot);
                 }
-            };
-            radiance.add(hits.found(), item.path.slot, value);
-        },
-    );
+                let escaped = live & !is_first & !hits.found();
+                radiance.add(escaped, path.slot, path.throughput * of_mirror(aov, item.normal));
+                if !hits.found().any() {
+                    return;
+                }
+                let (surface, _) = objects.interactions(rays, hits);
+                let (facing, normal) = (
+                    -surface.normal.dot(rays.direction),
+                    objects.shading_normal(&surface, hits.found()),
+                );
+                let material = objects.materials.info(surface.context.material);
+                let emits = material.emits(facing.gt(0.0));
+                let value = match aov {
+                    None => as_color(normal * 0.5 + 0.5),
+                    Some(Aov::Normal) => as_color(normal.flip_by(facing)),
+                    Some(Aov::Depth) => Rgb::splat(hits.distance),
+                    Some(Aov::Albedo) => emits
+                        .select(Rgb::splat(1.0), objects.materials.base_color(&surface.context)),
+                };
+                let (hit, mut ends) =
+                    (HitItem { path, surface, direction: rays.direction }, hits.found());
+                for &kind in objects.materials.kinds() {
+                    let lanes =
+                        hits.found() & material.is(kind) & !emits & path.depth().lt(MAX_DEPTH);
+                    let may_mirror = kind.lobes().intersects(LobeFlags::DELTA) && lanes.any();
+                    if may_mirror && matches!(aov, Some(Aov::Albedo | Aov::Normal)) {
+                        let vertex = Vertex::new(objects, ior_stack, kind, &hit, lanes);
+                        ends = ends
+                            & !follow(
+                                aov,
+                                objects,
+                                &vertex,
+                                normal.flip_by(facing),
+                                radiance,
+                                &mut next,
+                            );
+                    }
+                }
+                radiance.add(ends, path.slot, path.throughput * value);
+            },
+        );
+        queue.clear();
+        std::mem::swap(queue, &mut next);
+    }
+}
+
+/// Follows the delta lobes where they are most of a surface, and says where that is.
+#[inline(always)]
+fn follow<S: Simd>(
+    aov: Option<Aov>,
+    objects: &Objects,
+    vertex: &Vertex<S>,
+    normal: Vector<S>,
+    radiance: &mut Radiance,
+    next: &mut RayQueue<S>,
+) -> Mask<S> {
+    let (bxdf, path) = (vertex.bsdf.bxdf(), &vertex.path);
+    let (mut branches, diffuse) = (bxdf.branches([0.5.into(); 2]), bxdf.diffuse_albedo());
+    for branch in &mut branches {
+        branch.weight = branch.lobe.has(LobeFlags::DELTA).or_zero(branch.weight);
+    }
+    let delta = (branches[0].weight + branches[1].weight).mean();
+    let lanes = vertex.live & delta.gt(3.0 * diffuse.mean());
+    // Normals are blended by weights that sum to 1.
+    let total = delta + diffuse.mean();
+    let is_normal = Mask::from(aov == Some(Aov::Normal));
+    let mut own = is_normal.select(Rgb::splat(diffuse.mean() / total), diffuse) * path.throughput;
+    for branch in &branches {
+        let (ray, mut item) = vertex.spawn(objects, &vertex.bsdf.to_world(branch));
+        item.path.throughput *=
+            is_normal.select(Rgb::splat(branch.weight.mean() / total), branch.weight);
+        item.normal = normal;
+        let goes_on = item.path.throughput.max_component().gt(FAINT);
+        next.push(lanes & goes_on, &ray, &item);
+        own += (!goes_on).or_zero(item.path.throughput);
+    }
+    radiance.add(lanes, path.slot, own * of_mirror(aov, normal));
+    lanes
+}
+
+/// The value for a mirror with this `normal`, where it shows no surface.
+#[inline(always)]
+fn of_mirror<S: Simd>(aov: Option<Aov>, normal: Vector<S>) -> Rgb<S> {
+    if aov == Some(Aov::Normal) { as_color(normal) } else { Rgb::splat(1.0) }
 }
 
 #[inline(always)]

@@ -19,6 +19,8 @@ pub(crate) struct Patch {
     pub size: [u32; 2],
     /// The size of the whole picture.
     pub picture: [u32; 2],
+    /// The size of a picture of square pixels that has the same view. Only a trial's differs.
+    pub frame: [u32; 2],
     /// At most a wavefront of them.
     pub samples: Range<u32>,
     /// The side of the regular grid that a pixel's samples lie on, if they do.
@@ -41,9 +43,10 @@ impl Patch {
         wavefront: &mut Wavefront<'_, S>,
         rays: &mut RayQueue<S>,
     ) {
-        let Self { corner, size, picture, ref samples, grid } = *self;
+        let Self { corner, size, picture, frame, ref samples, grid } = *self;
         let Wavefront { scene, sequence, ior_stack, radiance, .. } = wavefront;
         let paths = pixels.len() * samples.len();
+        let pixel_size = [0, 1].map(|axis| frame[axis] as f32 / picture[axis] as f32);
         sequence.prepare(samples.clone());
         ior_stack.tidy(scene.ior_stack());
         radiance.reset(paths);
@@ -62,8 +65,11 @@ impl Patch {
                         let (down, across) = divide(sample + samples.start % (side * side), side);
                         u.pixel = [middle(across, side), middle(divide(down, side).1, side)];
                     }
-                    let place = [x.to_float() + u.pixel[0], y.to_float() + u.pixel[1]];
-                    let ray = scene.lens().rays(place, picture.map(|side| side as f32), u.lens);
+                    let place = [
+                        (x.to_float() + u.pixel[0]) * pixel_size[0],
+                        (y.to_float() + u.pixel[1]) * pixel_size[1],
+                    ];
+                    let ray = scene.lens().rays(place, frame.map(|side| side as f32), u.lens);
                     let item = RayItem::from_camera(id, slot, u.roulette, ior_stack.at_camera());
                     rays.push(Mask::first(paths - first), &ray, &item);
                 }

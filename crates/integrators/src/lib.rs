@@ -17,6 +17,7 @@ mod roulette;
 mod sampler;
 mod shadows;
 mod statistics;
+mod terminator;
 mod trials;
 mod vertex;
 mod wavefront;

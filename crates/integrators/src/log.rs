@@ -77,7 +77,7 @@ impl PathLog {
                                 .object_number(hits.instance[lane], surfaces.triangle[lane]),
                             material: objects.materials.materials()[material].substance.name(),
                             position: widen(surface.position.lane(lane)) + scene.origin(),
-                            normal: surface.shading_normal.lane(lane),
+                            normal: objects.shading_normal(&surface, hits.found()).lane(lane),
                         });
                     }
                     self.rays.push(LoggedRay {

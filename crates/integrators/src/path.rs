@@ -49,7 +49,7 @@ pub(crate) fn bounce<S: Simd>(
 
                 // The BSDF sample, and the throughput along it.
                 let sample = vertex.bsdf.sample(u.lobe, guided.u);
-                let (ray, mut next) = vertex.spawn(&sample);
+                let (ray, mut next) = vertex.spawn(objects, &sample);
                 let path = &mut next.path;
                 path.throughput = path.throughput * sample.weight * guided.inverse_pdf;
                 path.eta_scale *= sample.eta.squared();
@@ -78,7 +78,8 @@ fn add_direct_light<S: Simd>(
     let radiance = bsdf.value * light.weight * weight;
     let (is_traced, boost) = roulette::for_shadow_ray(&vertex.path, guided, radiance);
     let lanes = vertex.live & side.faces(light.direction) & is_traced;
-    wavefront.shadows.push(lanes, &vertex.path, side.context.position, light, radiance * boost);
+    let ray = vertex.shadow_ray(wavefront.scene.objects(), side, light, lanes);
+    wavefront.shadows.push(lanes, &vertex.path, &ray, radiance * boost);
 }
 
 /// The other half of MIS: the weight of a light that a BSDF sample has hit.
@@ -87,8 +88,6 @@ fn emission_weight<S: Simd>(options: PathOptions) -> impl Fn(&RayItem<S>, LightH
     move |ray, light| {
         let shared =
             if options.light_sampling { power_heuristic(ray.pdf, light.pdf) } else { 1.0.into() };
-        // Light samples leave out the ways that skim. So must this, or small lights would make fireflies.
-        let shared = (!ray.path.is(PathFlags::SKIMMED)).or_zero(shared);
         (ray.path.is(PathFlags::DELTA) | light.pdf.eq(0.0)).select(1.0.into(), shared)
     }
 }

@@ -12,10 +12,8 @@ bitflags::bitflags! {
     pub(crate) struct PathFlags: u32 {
         /// Its last ray left the camera or a delta lobe, so no light sample could have gone that way.
         const DELTA = 1;
-        /// Its last ray [skimmed](rayshoal_materials::BsdfSample::skimmed) off a surface.
-        const SKIMMED = 1 << 1;
         /// The guide has set [`Path::exposure`].
-        const HAS_EXPOSURE = 1 << 2;
+        const HAS_EXPOSURE = 1 << 1;
     }
 }
 

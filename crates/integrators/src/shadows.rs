@@ -1,9 +1,8 @@
 //! Light that counts if its shadow ray gets through.
 
 use rayshoal_geometry::lanes::Rays;
-use rayshoal_math::lanes::{Mask, Queue, Rgb, Simd, UInt, Vector};
+use rayshoal_math::lanes::{Mask, Queue, Rgb, Simd, UInt};
 use rayshoal_math::lanewise;
-use rayshoal_scene::LightSample;
 
 use crate::intersector::Intersector;
 use crate::queues::Path;
@@ -17,7 +16,7 @@ lanewise! {
 }
 
 pub(crate) struct ShadowQueue<S: Simd> {
-    rays: Queue<S, Rays<S>>,
+    pub rays: Queue<S, Rays<S>>,
     pub items: Queue<S, ShadowItem<S>>,
 }
 
@@ -26,19 +25,12 @@ impl<S: Simd> ShadowQueue<S> {
         Self { rays: Queue::default(), items: Queue::default() }
     }
 
-    /// Queues `radiance` for `path`, which gets it if nothing lies between `origin` and the light.
+    /// Queues `radiance` for `path`, which gets it if nothing is in the way of `ray`.
     #[inline(always)]
-    pub fn push(
-        &mut self,
-        lanes: Mask<S>,
-        path: &Path<S>,
-        origin: Vector<S>,
-        light: &LightSample<S>,
-        radiance: Rgb<S>,
-    ) {
+    pub fn push(&mut self, lanes: Mask<S>, path: &Path<S>, ray: &Rays<S>, radiance: Rgb<S>) {
         let radiance = path.throughput * radiance;
         let lanes = lanes & radiance.is_lit();
-        self.rays.push(lanes, &Rays::new(origin, light.direction, light.distance));
+        self.rays.push(lanes, ray);
         self.items.push(lanes, &ShadowItem { radiance, slot: path.slot });
     }
 

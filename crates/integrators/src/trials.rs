@@ -23,7 +23,7 @@ const TRIALS: [u32; 2] = [8, 24];
 /// The rows of a trial's picture that make one job.
 const STRIP: u32 = 4;
 
-/// The side of the trials' square picture.
+/// The trials' picture has this many pixels each way, stretched to fill the view.
 fn trial_side(scene: &Scene) -> u32 {
     (pixels(scene).isqrt() / 4).clamp(64, 160) as u32 / 16 * 16
 }
@@ -46,6 +46,7 @@ pub(crate) fn learn<S: Simd>(
     go_on: &(dyn Fn() -> ControlFlow<()> + Sync),
 ) -> ControlFlow<(), Option<Arc<Guide>>> {
     let (side, mut records, mut guide) = (trial_side(scene), Vec::new(), None);
+    let frame = [scene.image.width, scene.image.height];
     for (trial, samples) in (0..).zip(TRIALS) {
         let strips = (0..side / STRIP).into_par_iter().map_init(
             || Trainer::<S>::new(scene, u64::MAX - trial, guide.clone()),
@@ -54,7 +55,14 @@ pub(crate) fn learn<S: Simd>(
                 let (corner, size) = ([0, strip * STRIP], [side, STRIP]);
                 Some(trainer.record(
                     options,
-                    &Patch { corner, size, picture: [side; 2], samples: 0..samples, grid: None },
+                    &Patch {
+                        corner,
+                        size,
+                        picture: [side; 2],
+                        frame,
+                        samples: 0..samples,
+                        grid: None,
+                    },
                 ))
             },
         );

@@ -2,11 +2,12 @@
 
 use rayshoal_geometry::lanes::Rays;
 use rayshoal_materials::bxdf::BxdfKind;
-use rayshoal_materials::{Bsdf, BsdfSample, Incidence, LobeFlags, MaterialTable, TransportMode};
+use rayshoal_materials::{Bsdf, BsdfSample, Incidence, LobeFlags, TransportMode};
 use rayshoal_math::lanes::{Float, Mask, Simd, UInt, Vector};
-use rayshoal_scene::{IorStack, LightContext};
+use rayshoal_scene::{IorStack, LightContext, LightSample, Objects, PrimitiveId};
 
 use crate::queues::{HitItem, Path, PathFlags, RayItem};
+use crate::terminator::Terminator;
 
 /// Smoothed normals can steer a ray into an orbit of total reflections, which would darken the rim
 /// of a glass mesh. From this many bounces on, its true faces let the ray out again.
@@ -28,6 +29,7 @@ pub(crate) struct Vertex<S: Simd> {
     outside: Option<Vector<S>>,
     /// The medium on the far side.
     beyond: UInt<S>,
+    primitive: PrimitiveId<S>,
 }
 
 /// A side of a surface, from which to look for lights.
@@ -42,19 +44,20 @@ impl<S: Simd> Vertex<S> {
     /// For the `live` lanes of hits whose BxDFs are of one `kind`.
     #[inline(always)]
     pub fn new(
-        materials: &MaterialTable,
+        objects: &Objects,
         ior_stack: &mut IorStack,
         kind: BxdfKind,
         hit: &HitItem<S>,
         live: Mask<S>,
     ) -> Self {
-        let HitItem { path, surface, direction } = hit;
+        let (HitItem { path, surface, direction }, materials) = (hit, &objects.materials);
         let (lobes, material, wo) = (kind.lobes(), surface.context.material, -*direction);
         let side = surface.normal.dot(wo);
         let mut incidence = Incidence {
             wo,
             normal: surface.normal.flip_by(side),
-            shading_normal: surface.shading_normal.flip_by(side),
+            smooth_normal: surface.smooth_normal.flip_by(side),
+            shading_normal: objects.shading_normal(surface, live).flip_by(side),
             eta: 1.0.into(),
             mode: TransportMode::Radiance,
         };
@@ -67,6 +70,7 @@ impl<S: Simd> Vertex<S> {
             let is_faceted = refracts & !path.depth().lt(FACETED_DEPTH);
             incidence.shading_normal =
                 is_faceted.select(incidence.normal, incidence.shading_normal);
+            incidence.smooth_normal = is_faceted.select(incidence.normal, incidence.smooth_normal);
         }
         let is_translucent = lobes.intersects(LobeFlags::TRANSMISSION & LobeFlags::NON_DELTA);
         Self {
@@ -78,6 +82,7 @@ impl<S: Simd> Vertex<S> {
             ray_offset: surface.ray_offset,
             outside: is_translucent.then_some(surface.normal),
             beyond,
+            primitive: surface.primitive,
         }
     }
 
@@ -108,12 +113,13 @@ impl<S: Simd> Vertex<S> {
     /// For a translucent surface, the outside where `sign` is positive.
     #[inline(always)]
     fn side(&self, sign: impl FnOnce(Vector<S>) -> Float<S>) -> Side<S> {
-        let (mut normal, mut inverse_pdf) = (self.normal, 1.0.into());
-        if let Some(outside) = self.outside {
-            let inwards = sign(outside).lt(0.0);
-            normal = inwards.select(-outside, outside);
-            inverse_pdf = inwards.select((1.0 / INWARDS).into(), (1.0 / (1.0 - INWARDS)).into());
-        }
+        let Some(outside) = self.outside else {
+            let (position, normal) = (self.origin(self.normal), self.bsdf.horizon());
+            return Side { context: LightContext { position, normal }, inverse_pdf: 1.0.into() };
+        };
+        let inwards = sign(outside).lt(0.0);
+        let normal = inwards.select(-outside, outside);
+        let inverse_pdf = inwards.select((1.0 / INWARDS).into(), (1.0 / (1.0 - INWARDS)).into());
         Side { context: LightContext { position: self.origin(normal), normal }, inverse_pdf }
     }
 
@@ -123,20 +129,38 @@ impl<S: Simd> Vertex<S> {
         side.mul_add(self.ray_offset, self.position)
     }
 
+    /// The shadow ray for a light sample, for the `lanes` that trace one.
+    #[inline(always)]
+    pub fn shadow_ray(
+        &self,
+        objects: &Objects,
+        side: &Side<S>,
+        light: &LightSample<S>,
+        lanes: Mask<S>,
+    ) -> Rays<S> {
+        let ray = Rays::new(side.context.position, light.direction, light.distance);
+        self.terminator().raise(objects, ray, lanes)
+    }
+
+    #[inline(always)]
+    fn terminator(&self) -> Terminator<S> {
+        Terminator { primitive: self.primitive, normal: self.normal, horizon: self.bsdf.horizon() }
+    }
+
     /// The ray along a BSDF sample, and the path on it. Its throughput is left to the integrator.
     #[inline(always)]
-    pub fn spawn(&self, sample: &BsdfSample<S>) -> (Rays<S>, RayItem<S>) {
+    pub fn spawn(&self, objects: &Objects, sample: &BsdfSample<S>) -> (Rays<S>, RayItem<S>) {
         let crosses = sample.lobe.has(LobeFlags::TRANSMISSION);
         let origin = self.origin(crosses.select(-self.normal, self.normal));
         let mut path = self.path;
         path.count_bounce();
         path.medium = crosses.select(self.beyond, path.medium);
         path.set(PathFlags::DELTA, sample.lobe.has(LobeFlags::DELTA));
-        path.set(PathFlags::SKIMMED, sample.skimmed);
         let side = self.side_towards(sample.wi);
         let item =
             RayItem { path, pdf: sample.pdf * side.inverse_pdf, normal: side.context.normal };
-        (Rays::new(origin, sample.wi, f32::INFINITY), item)
+        let lanes = self.live & sample.lobe.has(LobeFlags::NON_DELTA) & sample.weight.is_lit();
+        (self.terminator().raise(objects, Rays::new(origin, sample.wi, f32::INFINITY), lanes), item)
     }
 }
 

@@ -43,7 +43,7 @@ impl<'a, S: Simd> Wavefront<'a, S> {
             scene,
             sequence: Sequence::new(scene.image.sampler, seed),
             ior_stack: scene.ior_stack().clone(),
-            intersector: Intersector::new(scene.objects()),
+            intersector: Intersector::new(scene),
             shadows: ShadowQueue::new(),
             radiance: Radiance::default(),
             log: None,
@@ -153,7 +153,7 @@ impl<'a, S: Simd> Wavefront<'a, S> {
     #[inline(always)]
     pub fn vertex(&mut self, queue: &HitQueue<S>, kind: BxdfKind, block: usize) -> Vertex<S> {
         let (hit, live) = (&queue.items.blocks()[block], queue.items.live(block));
-        Vertex::new(&self.scene.objects().materials, &mut self.ior_stack, kind, hit, live)
+        Vertex::new(self.scene.objects(), &mut self.ior_stack, kind, hit, live)
     }
 
     /// Adds the light of the queued shadow rays that get through.

@@ -69,7 +69,7 @@ impl<'a, S: Simd> Worker<'a, S> {
             Some(aov) => (*aov == Aov::Depth).then_some(1),
         };
         guiding.first_guided = first_guided_sample(scene).saturating_sub(samples.start);
-        let patch = Patch { corner, size, picture: *picture, samples, grid };
+        let patch = Patch { corner, size, picture: *picture, frame: *picture, samples, grid };
         let mut sums = Vec::with_capacity((size[0] * size[1]) as usize);
         for pixels in patch.wavefronts() {
             patch.generate(pixels, wavefront, rays);

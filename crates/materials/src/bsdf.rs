@@ -1,11 +1,16 @@
 //! A BxDF at one hit, in world space. What holds for every material stands here, once: the rule
 //! for shading normals, and the factors that depend on the direction of transport.
+//!
+//! A smooth mesh stands for a curved surface, so its horizon is that of the smooth normal. A normal
+//! map tilts part of a lobe below the horizon. That part is folded back above it, in
+//! [`Bsdf::sample`] and [`Bsdf::eval`] alike, so no light is lost however it is found.
 
-use rayshoal_math::lanes::{Float, Frame, Mask, Rgb, Simd, Vector};
+use rayshoal_math::lanes::{Float, Frame, Lanewise, Mask, Rgb, Simd, Vector};
 use rayshoal_math::warp::Square;
 
 use crate::bxdf::{AnyBxdf, Bxdf, Evaluation, Sample};
 use crate::lobes::{LobeFlags, Lobes};
+use crate::shading_normal::{fold, reflecting_outwards, unfold};
 
 /// What a path carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,12 +28,22 @@ pub struct Incidence<S: Simd> {
     pub wo: Vector<S>,
     /// The geometry's normal, on the side of `wo`.
     pub normal: Vector<S>,
-    /// The smoothed or tilted normal, on the same side of the surface.
+    /// The interpolated normal of a smooth mesh, or else `normal`. On the same side of the surface.
+    pub smooth_normal: Vector<S>,
+    /// That normal, as a normal map or a bump map tilts it.
     pub shading_normal: Vector<S>,
     /// The index of refraction on the far side, over that on the side of `wo`.
     pub eta: Float<S>,
     /// Where the path started.
     pub mode: TransportMode,
+}
+
+impl<S: Simd> Incidence<S> {
+    /// At a surface with no shading normal.
+    #[inline(always)]
+    pub fn flat(wo: Vector<S>, normal: Vector<S>, eta: Float<S>, mode: TransportMode) -> Self {
+        Self { wo, normal, smooth_normal: normal, shading_normal: normal, eta, mode }
+    }
 }
 
 /// A direction that a [`Bsdf`] picked.
@@ -44,9 +59,6 @@ pub struct BsdfSample<S: Simd> {
     pub lobe: Lobes<S>,
     /// The index of refraction along `wi`, over that along `wo`.
     pub eta: Float<S>,
-    /// Where the shading normal sent the ray to the wrong side of the true surface, and it was
-    /// reflected back. [`Bsdf::eval`] knows nothing of such rays.
-    pub skimmed: Mask<S>,
 }
 
 /// How one hit scatters light. [`MaterialTable::bsdf`](crate::MaterialTable::bsdf) makes it.
@@ -56,6 +68,9 @@ pub struct Bsdf<S: Simd> {
     /// Its z is the shading normal.
     frame: Frame<S>,
     normal: Vector<S>,
+    horizon: Vector<S>,
+    /// Where part of a lobe lies beyond the horizon, and is folded.
+    is_tilted: Mask<S>,
     eta: Float<S>,
     mode: TransportMode,
     /// The cosine of `wo` to the shading normal, over that to the true one.
@@ -70,7 +85,7 @@ impl<S: Simd> Bsdf<S> {
         flags: LobeFlags,
         bxdf: impl FnOnce(Vector<S>) -> AnyBxdf<S>,
     ) -> Self {
-        let &Incidence { wo, normal, mut shading_normal, eta, mode } = incidence;
+        let &Incidence { wo, normal, smooth_normal, mut shading_normal, eta, mode } = incidence;
         if flags != LobeFlags::DIFFUSE_REFLECTION {
             shading_normal = reflecting_outwards(shading_normal, normal, wo);
         }
@@ -78,7 +93,18 @@ impl<S: Simd> Bsdf<S> {
         let mut local = frame.to_local(wo);
         local.z = local.z.max(1e-7);
         let cosine_ratio = local.z / wo.dot(normal).max(1e-7);
-        Self { bxdf: bxdf(local), frame, normal, eta, mode, cosine_ratio }
+        // Light that goes through must agree with the IOR stack on which side is which.
+        let is_translucent = flags.intersects(LobeFlags::TRANSMISSION & LobeFlags::NON_DELTA);
+        let horizon = if is_translucent { normal } else { smooth_normal };
+        let is_tilted = (shading_normal - horizon).length_squared().gt(0.0)
+            & (mode == TransportMode::Radiance).into();
+        Self { bxdf: bxdf(local), frame, normal, horizon, is_tilted, eta, mode, cosine_ratio }
+    }
+
+    /// The normal of the plane that parts reflection from transmission, for the non-delta lobes.
+    #[inline(always)]
+    pub fn horizon(&self) -> Vector<S> {
+        self.horizon
     }
 
     /// The lobes that each lane has.
@@ -92,7 +118,12 @@ impl<S: Simd> Bsdf<S> {
     pub fn eval(&self, wi: Vector<S>) -> Evaluation<S> {
         let (local, agrees) = self.to_local(wi);
         let mut evaluation = agrees.or_zero(self.bxdf.eval(local));
-        let eta = local.z.lt(0.0).select(self.eta, 1.0.into());
+        if self.is_tilted.any() {
+            let (value, pdf) = self.eval_folded(wi);
+            evaluation.value += value;
+            evaluation.pdf += pdf;
+        }
+        let eta = self.horizon.dot(wi).lt(0.0).select(self.eta, 1.0.into());
         evaluation.value *= self.transport_factor(local, wi, eta);
         evaluation
     }
@@ -101,7 +132,20 @@ impl<S: Simd> Bsdf<S> {
     #[inline(always)]
     pub fn sample(&self, u_lobe: Float<S>, u: Square<S>) -> BsdfSample<S> {
         let local = self.bxdf.sample(u_lobe, u);
-        let mut sample = self.to_world(&local);
+        let (mut sample, is_folded) = self.place(&local);
+        if self.is_tilted.any() {
+            // A direction can be reached both by folding and without it.
+            let mut pdf = sample.pdf;
+            if is_folded.any() {
+                let (local, agrees) = self.to_local(sample.wi);
+                pdf = is_folded.select(agrees.or_zero(eval_seldom(self.bxdf, local).pdf), pdf);
+            }
+            let lanes = self.is_tilted & sample.lobe.has(LobeFlags::NON_DELTA);
+            sample.pdf = lanes.select(pdf + self.eval_folded(sample.wi).1, sample.pdf);
+        }
+        if self.mode == TransportMode::Importance {
+            sample.weight = (!is_folded).or_zero(sample.weight);
+        }
         sample.weight *= self.transport_factor(local.wi, sample.wi, sample.eta);
         sample
     }
@@ -112,32 +156,46 @@ impl<S: Simd> Bsdf<S> {
         &self.bxdf
     }
 
-    /// A direction in the shading frame, and where the true normal puts it on the same side.
-    /// Elsewhere, light would leak through the surface.
+    /// A direction in the shading frame, and where the horizon puts it on the same side. Elsewhere,
+    /// light would leak through the surface.
     #[inline(always)]
     pub fn to_local(&self, wi: Vector<S>) -> (Vector<S>, Mask<S>) {
         let local = self.frame.to_local(wi);
-        (local, self.agree(local, wi))
+        (local, agree(local, wi, self.horizon))
     }
 
     /// A sample of the BxDF in world space, without the factor for the transport mode.
     #[inline(always)]
     pub fn to_world(&self, sample: &Sample<S>) -> BsdfSample<S> {
-        let &Sample { wi: local, mut weight, pdf, lobe } = sample;
-        let mut wi = self.frame.to_world(local).normalized();
-        // Dropping such rays would darken the rims of smooth meshes.
-        let skimmed = !self.agree(local, wi);
-        if skimmed.any() {
-            wi = skimmed.select(-wi.reflect(self.normal), wi);
-            weight = self.agree(local, wi).or_zero(weight);
-        }
-        let eta = lobe.has(LobeFlags::TRANSMISSION).select(self.eta, 1.0.into());
-        BsdfSample { wi, weight, pdf, lobe, eta, skimmed }
+        self.place(sample).0
     }
 
+    /// Also says where the sample was folded.
     #[inline(always)]
-    fn agree(&self, local: Vector<S>, wi: Vector<S>) -> Mask<S> {
-        (local.z * self.normal.dot(wi)).gt(0.0)
+    fn place(&self, sample: &Sample<S>) -> (BsdfSample<S>, Mask<S>) {
+        let &Sample { wi: local, mut weight, pdf, lobe } = sample;
+        let mut wi = self.frame.to_world(local).normalized();
+        let horizon = lobe.has(LobeFlags::DELTA).select(self.normal, self.horizon);
+        let is_folded = !agree(local, wi, horizon);
+        if is_folded.any() {
+            wi = is_folded.select(fold(wi, horizon), wi);
+            weight = agree(local, wi, horizon).or_zero(weight);
+        }
+        let eta = lobe.has(LobeFlags::TRANSMISSION).select(self.eta, 1.0.into());
+        (BsdfSample { wi, weight, pdf, lobe, eta }, is_folded)
+    }
+
+    /// The value and the pdf that folding adds at `wi`.
+    #[inline(always)]
+    fn eval_folded(&self, wi: Vector<S>) -> (Rgb<S>, Float<S>) {
+        let (source, jacobian) = unfold(wi, self.horizon);
+        let local = self.frame.to_local(source);
+        let lanes = self.is_tilted & agree(local, wi, self.horizon);
+        if !lanes.any() {
+            return (Rgb::zeroed(), Float::zero());
+        }
+        let Evaluation { value, pdf, .. } = lanes.or_zero(eval_seldom(self.bxdf, local));
+        (value * jacobian, pdf * jacobian)
     }
 
     /// The two ways in which scattering is not symmetric (Veach's thesis, 1997, chapter 5).
@@ -148,26 +206,23 @@ impl<S: Simd> Bsdf<S> {
             TransportMode::Radiance => 1.0 / eta.squared(),
             TransportMode::Importance => {
                 let ratio = self.cosine_ratio * self.normal.dot(wi) / local.z;
-                self.agree(local, wi).or_zero(ratio)
+                agree(local, wi, self.normal).or_zero(ratio)
             }
         }
     }
 }
 
-/// Bends a shading normal just enough that the mirror ray clears the true surface. Otherwise the
-/// rim of a smooth mesh would reflect its own inside, and be black.
+/// Where `wi` is on the side of `normal` that `local` is of the shading frame.
 #[inline(always)]
-fn reflecting_outwards<S: Simd>(
-    shading_normal: Vector<S>,
-    normal: Vector<S>,
-    wo: Vector<S>,
-) -> Vector<S> {
-    let reflected = wo.reflect(shading_normal);
-    let lacking = (0.9 * normal.dot(wo)).min(0.02) - reflected.dot(normal);
-    let bends = lacking.gt(0.0) | shading_normal.dot(wo).lt(0.0);
-    if !bends.any() {
-        return shading_normal;
-    }
-    let bent = (normal.mul_add(lacking.max(0.0), reflected).normalized() + wo).normalized();
-    bends.select(bent.dot(normal).gt(0.0).select(bent, normal), shading_normal)
+fn agree<S: Simd>(local: Vector<S>, wi: Vector<S>, normal: Vector<S>) -> Mask<S> {
+    (local.z * normal.dot(wi)).gt(0.0)
+}
+
+/// Out of line, and given a copy, so that the usual way keeps its BxDF in registers.
+#[inline(never)]
+fn eval_seldom<S: Simd>(bxdf: AnyBxdf<S>, wi: Vector<S>) -> Evaluation<S> {
+    S::enter(
+        #[inline(always)]
+        || bxdf.eval(wi),
+    )
 }

@@ -10,6 +10,7 @@ mod lobes;
 mod lookup;
 mod material;
 mod parameter;
+mod shading_normal;
 mod substance;
 mod table;
 mod texture;

@@ -92,6 +92,7 @@ impl Substance {
                 reflection,
                 ambient,
                 transmission,
+                filter,
                 ior,
             }) => vec![
                 Value::Color(diffuse, MAX_PHONG_WEIGHT).required("diffuse"),
@@ -100,6 +101,7 @@ impl Substance {
                 Value::Color(reflection, 1.0).optional("reflection"),
                 Value::OptionalColor(ambient, MAX_PHONG_WEIGHT).optional("ambient"),
                 Value::ConstantColor(transmission, 1.0).optional("transmission"),
+                Value::OptionalColor(filter, 1.0).optional("filter"),
                 Value::Number(ior, IORS).optional("ior"),
             ],
             Self::Principled(Principled {
@@ -140,6 +142,11 @@ impl Substance {
             Self::Diffuse { .. } | Self::Mirror { .. } | Self::Metal { .. } => None,
             Self::RoughMetal { .. } | Self::Glass(_) | Self::Phong(_) => None,
         }
+    }
+
+    /// See [`Phong::filter`].
+    pub fn filter(&self) -> Option<Color> {
+        if let Self::Phong(phong) = self { phong.filter } else { None }
     }
 
     /// The index of refraction inside, if rays can be refracted into it.
@@ -189,6 +196,9 @@ pub struct Phong {
     pub ambient: Option<Color>,
     /// The weight of the refracted image, or of more mirror image past the critical angle.
     pub transmission: Color,
+    /// Multiplies `transmission`, and makes it POV-Ray's kind of glass for Whitted's tracer, whose
+    /// shadow rays it tints and lets through.
+    pub filter: Option<Color>,
     /// The index of refraction inside.
     pub ior: f32,
 }
@@ -202,6 +212,7 @@ impl Default for Phong {
             reflection: 0.0.into(),
             ambient: None,
             transmission: Color::BLACK,
+            filter: None,
             ior: 1.0,
         }
     }

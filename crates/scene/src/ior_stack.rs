@@ -88,6 +88,13 @@ impl IorStack {
         (eta, beyond)
     }
 
+    /// Whether a path that is `inside` some entry has entered `material`, and not left it.
+    pub fn holds(&self, inside: u32, material: u32) -> bool {
+        let entry = |number: u32| (number != AIR).then(|| self.entries[number as usize]);
+        std::iter::successors(entry(inside), |it| entry(it.outside))
+            .any(|it| it.material == material)
+    }
+
     fn cross(&mut self, inside: u32, material: u32, front: bool) -> (f32, u32) {
         let (near, far) = if front {
             (inside, self.enter(inside, material))

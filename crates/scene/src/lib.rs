@@ -17,7 +17,9 @@ mod shape;
 
 pub use camera::{ImportanceSample, ThinLens};
 pub use ior_stack::IorStack;
-pub use lights::{Emission, EmissionSample, EmissionSampler, LightContext, LightSample, Lights};
+pub use lights::{
+    Emission, EmissionSample, EmissionSampler, FlushLamps, LightContext, LightSample, Lights,
+};
 pub use model::bounds_of;
-pub use objects::{BuildError, Objects, SurfaceInteraction};
+pub use objects::{AreaLightId, BuildError, Objects, PrimitiveId, SurfaceInteraction};
 pub use scene::Scene;

@@ -8,7 +8,7 @@ use crate::camera::{Camera, ThinLens};
 use crate::check::{At, Flaw};
 use crate::description::Description;
 use crate::ior_stack::IorStack;
-use crate::lights::{AreaLights, Lights};
+use crate::lights::{Lights, collect_area_lights};
 use crate::objects::{BuildError, Objects};
 use crate::settings::{ImageSettings, Integrator};
 use crate::shape::CheckedModels;
@@ -56,13 +56,9 @@ impl Scene {
         let mut checked_models = previous.map(|it| it.checked_models.clone()).unwrap_or_default();
         description.check_with(&mut checked_models)?;
         let Description { camera, image, integrator, .. } = description;
-        let mut area_lights = AreaLights::default();
-        let objects = Objects::new(
-            &description.objects,
-            camera.eye,
-            previous.map(|it| &it.objects),
-            &mut |primitive| area_lights.add(primitive),
-        )?;
+        let (mut objects, emissive) =
+            Objects::new(&description.objects, camera.eye, previous.map(|it| &it.objects))?;
+        let area_lights = collect_area_lights(&mut objects, emissive);
         // The address of a model that is gone may become another's.
         checked_models.retain(|&address, _| objects.holds_model(address));
         let previous = previous.map(|it| &it.lights);

@@ -61,6 +61,7 @@ pub(crate) fn read(
     if left_handed && !right_handed {
         mirror(&mut scene);
     }
+    face_the_camera(&mut scene);
     let mut options = WhittedOptions::default();
     (options.depth, options.ambient) = (DEPTH, Color::WHITE);
     scene.integrator = Integrator::Whitted(options);
@@ -152,8 +153,15 @@ impl<'a> Parser<'a> {
                 }
             }
         }
-        let shared = self.materials.entry(texture.key());
-        let material = shared.or_insert_with(|| texture.material().into()).clone();
+        // Rays enter and leave a material, and in POV-Ray each object has an inside of its own.
+        let material = match texture.is_filter() {
+            true => texture.material().into(),
+            false => self
+                .materials
+                .entry(texture.key())
+                .or_insert_with(|| texture.material().into())
+                .clone(),
+        };
         Ok(Object::new(shape, Some(material)).transformed(transform))
     }
 
@@ -175,6 +183,21 @@ impl<'a> Parser<'a> {
                 Ok(Transform::scale(factors.map(|factor| if factor == 0.0 { 1.0 } else { factor })))
             }
             _ => Err(tokens.unexpected(word, &format!("{others}scale, rotate, translate or `}}`"))),
+        }
+    }
+}
+
+/// Turns the triangles that refract, so that the camera is never taken to be inside one.
+fn face_the_camera(scene: &mut Description) {
+    for Object { shape, transform, material, .. } in &mut scene.objects {
+        if let Shape::Triangle { a, b, c } = shape
+            && material.as_ref().is_some_and(|it| it.refracts())
+            && transform
+                .normal((*b - *a).cross(*c - *a))
+                .dot(scene.camera.eye - transform.point(*a))
+                < 0.0
+        {
+            std::mem::swap(b, c);
         }
     }
 }

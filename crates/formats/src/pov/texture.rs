@@ -93,6 +93,10 @@ impl Texture {
             .map(f32::to_bits)
     }
 
+    pub fn is_filter(&self) -> bool {
+        self.pigment * self.filter != Color::BLACK
+    }
+
     pub fn material(&self) -> Material {
         let passed = self.pigment * self.filter;
         let surface = self.pigment * (1.0 - passed.max_channel()).max(0.0);
@@ -103,7 +107,10 @@ impl Texture {
         phong.shininess = if self.roughness == 0.0 { 0.0 } else { self.roughness.recip() };
         phong.reflection = self.reflection.into();
         phong.ambient = Some(surface * self.ambient);
-        phong.transmission = passed * self.refraction;
+        if self.is_filter() {
+            (phong.transmission, phong.filter) =
+                (self.refraction.min(1.0).into(), Some(passed * self.refraction.max(1.0)));
+        }
         phong.ior = self.ior;
         Substance::Phong(phong).into()
     }

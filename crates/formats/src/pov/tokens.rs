@@ -7,6 +7,9 @@ use crate::error::printable;
 use crate::source::Source;
 use rayshoal_scene::description::MAX_COORDINATE;
 
+const SUBSET: &str =
+    "the subset of POV-Ray that graphics courses use, and only that subset is read";
+
 /// A cursor that always rests on a token, or at the end.
 pub struct Tokens<'a> {
     source: &'a Source,
@@ -30,7 +33,7 @@ impl<'a> Tokens<'a> {
         let problem = match token.bytes().next() {
             None => "the file ends too soon".into(),
             Some(b'#' | b'a'..=b'z' | b'A'..=b'Z') => {
-                format!("`{found}` is outside the supported subset of POV-Ray")
+                format!("`{found}` is outside {SUBSET}")
             }
             Some(_) => format!("unexpected `{found}`"),
         };
@@ -131,13 +134,16 @@ impl<'a> Tokens<'a> {
         Ok(if negative { -number } else { number })
     }
 
-    /// `<a, b, ...>`, or one number that stands for all `N`.
+    /// `<a, b, ...>`, or one number that stands for all `N`. Those left out after two are zero.
     pub fn numbers<const N: usize>(&mut self) -> Result<[f64; N], Error> {
         if !self.accept('<')? {
             return Ok([self.number()?; N]);
         }
         let mut numbers = [0.0; N];
-        for number in &mut numbers {
+        for (index, number) in numbers.iter_mut().enumerate() {
+            if index >= 2 && self.rest.starts_with('>') {
+                break;
+            }
             *number = self.number()?;
         }
         self.expect('>')?;
@@ -152,8 +158,7 @@ impl<'a> Tokens<'a> {
     /// POV-Ray would take `<0, 1, 0> -4` as a subtraction, so it must not pass for two values.
     fn end_value(&mut self) -> Result<(), Error> {
         if self.rest.starts_with(['+', '-', '*', '/']) {
-            let problem =
-                "arithmetic is outside the supported subset of POV-Ray; is a comma missing?";
+            let problem = format!("arithmetic is outside {SUBSET}; is a comma missing?");
             return Err(self.error(self.peek(), problem));
         }
         self.accept(',').map(drop)

@@ -44,7 +44,7 @@ fn the_sample_means_what_pov_ray_takes_it_to() {
     filtering.shininess = 100.0;
     filtering.reflection = 0.25.into();
     filtering.ambient = Some(pigment * 0.6);
-    filtering.transmission = pigment * 0.25;
+    (filtering.transmission, filtering.filter) = (Color::grey(0.5), Some(pigment * 0.5));
     filtering.ior = 1.33;
     assert_same(&material(0).substance, &Substance::Phong(filtering));
     let ambient = Some(Color::grey(0.1));
@@ -89,7 +89,7 @@ fn what_is_outside_the_subset_is_named() {
         ("sphere { 0, §inf }", "`inf` is outside"),
         ("camera { §orthographic }", "`orthographic` is outside"),
         ("plane { <0, 1, 0> §-4 }", "arithmetic"),
-        ("sphere { <0, 0§>, 1 }", "expected a number"),
+        ("sphere { <0§>, 1 }", "expected a number"),
         ("sphere { 0, 1§", "ends too soon"),
         ("§/* /* */", "never closed"),
         ("§sphere { 0, 1 finish { reflection 2 } }", "reflection: must be from 0 to 1"),

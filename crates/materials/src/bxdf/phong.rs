@@ -1,8 +1,8 @@
 use std::f32::consts::FRAC_1_PI;
 
 use rayshoal_math::lanes::{Baseline, Flag, Float, Rgb, Simd, Vector};
-use rayshoal_math::lanewise;
 use rayshoal_math::warp::{self, Square};
+use rayshoal_math::{Color, lanewise};
 
 use super::contract::{Bxdf, Evaluation, MAX_EXPONENT, Sample, WhittedBxdf, mirrored, up};
 use super::rough_metal::CosinePowerLobe;
@@ -35,9 +35,30 @@ pub struct PhongBxdf<S: Simd> {
     /// The far side's index over the near side's.
     eta: Float<S>,
     ambient: Rgb<S>,
+    /// The weight of Whitted's mirror image past the critical angle.
+    total_reflection: Rgb<S>,
 }
 
 impl<S: Simd> PhongBxdf<S> {
+    /// The reflected ray, which has the weight `total_reflection` where there is no refracted one.
+    #[inline(always)]
+    fn delta_lobes(&self, total_reflection: Rgb<S>) -> [Sample<S>; 2] {
+        let crosses = fresnel::refracted_cosine(self.wo.z, self.eta).gt(0.0);
+        let reflected = Sample {
+            wi: mirrored(self.wo),
+            weight: crosses.select(self.reflection, total_reflection),
+            pdf: 1.0.into(),
+            lobe: LobeFlags::DELTA_REFLECTION.into(),
+        };
+        let refracted = Sample {
+            wi: fresnel::refract(self.wo, up(), self.eta),
+            weight: crosses.or_zero(self.transmission),
+            pdf: 1.0.into(),
+            lobe: LobeFlags::DELTA_TRANSMISSION.into(),
+        };
+        [reflected, refracted]
+    }
+
     /// The scale that keeps it from gaining energy, and the sum that chances are shares of.
     #[inline(always)]
     fn totals(&self) -> (Float<S>, Float<S>) {
@@ -81,7 +102,7 @@ impl<S: Simd> Bxdf<S> for PhongBxdf<S> {
         let lobe = is_diffuse
             .select(LobeFlags::DIFFUSE_REFLECTION.into(), LobeFlags::GLOSSY_REFLECTION.into());
 
-        let [reflected, refracted] = self.branches(u);
+        let [reflected, refracted] = self.delta_lobes(self.reflection + self.transmission);
         let mut delta = (total - choice).lt(refracted.weight.sum()).select(refracted, reflected);
         let share = delta.weight.sum();
         delta.weight = share.gt(0.0).or_zero(delta.weight * (scale * total / share));
@@ -116,20 +137,7 @@ impl<S: Simd> WhittedBxdf<S> for PhongBxdf<S> {
 
     #[inline(always)]
     fn branches(&self, _: Square<S>) -> [Sample<S>; 2] {
-        let crosses = fresnel::refracted_cosine(self.wo.z, self.eta).gt(0.0);
-        let reflected = Sample {
-            wi: mirrored(self.wo),
-            weight: self.reflection + (!crosses).or_zero(self.transmission),
-            pdf: 1.0.into(),
-            lobe: LobeFlags::DELTA_REFLECTION.into(),
-        };
-        let refracted = Sample {
-            wi: fresnel::refract(self.wo, up(), self.eta),
-            weight: crosses.or_zero(self.transmission),
-            pdf: 1.0.into(),
-            lobe: LobeFlags::DELTA_TRANSMISSION.into(),
-        };
-        [reflected, refracted]
+        self.delta_lobes(self.total_reflection)
     }
 }
 
@@ -142,19 +150,30 @@ lanewise! {
         shininess: Float<S>,
         ambient: Rgb<S>,
         has_ambient: Flag<S>,
+        /// Black if it has no filter.
+        unfiltered: Rgb<S>,
     }
 }
 
 impl Row<Baseline> {
     /// The index comes with each hit, as it depends on what is on the other side.
     pub fn new(phong: &Phong, textures: &mut TextureTable) -> Self {
-        let Phong { diffuse, specular, shininess, reflection, ambient, transmission, ior: _ } =
-            phong;
+        let Phong {
+            diffuse,
+            specular,
+            shininess,
+            reflection,
+            ambient,
+            transmission,
+            filter,
+            ior: _,
+        } = phong;
         Self {
             diffuse: textures.add(diffuse),
             specular: textures.add(specular),
             reflection: textures.add(reflection),
-            transmission: (*transmission).into(),
+            transmission: (*transmission * filter.unwrap_or(Color::WHITE)).into(),
+            unfiltered: filter.map_or(Color::BLACK, |_| *transmission).into(),
             shininess: shininess.min(MAX_EXPONENT).into(),
             ambient: ambient.unwrap_or_default().into(),
             has_ambient: ambient.is_some().into(),
@@ -170,13 +189,17 @@ impl<S: Simd> Row<S> {
         wo: Vector<S>,
         eta: Float<S>,
     ) -> PhongBxdf<S> {
-        let diffuse = textures.color(self.diffuse);
+        let (diffuse, reflection) = (textures.color(self.diffuse), textures.color(self.reflection));
         PhongBxdf {
             wo,
             diffuse,
             specular: textures.color(self.specular),
             shininess: self.shininess,
-            reflection: textures.color(self.reflection),
+            reflection,
+            total_reflection: self
+                .unfiltered
+                .is_lit()
+                .select(self.unfiltered, reflection + self.transmission),
             transmission: self.transmission,
             eta,
             ambient: self.has_ambient.is_set().select(self.ambient, diffuse),

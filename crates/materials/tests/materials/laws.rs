@@ -9,6 +9,7 @@ use crate::subject::{Subject, assert_near, glass, principled, view};
 
 test_every_level!(
     samples_fit_the_pdf,
+    a_normal_map_is_sampled_as_it_is_evaluated,
     a_weight_is_the_value_over_the_pdf,
     nothing_gains_energy,
     light_can_go_either_way,
@@ -81,6 +82,37 @@ fn samples_fit_the_pdf<S: Simd>() {
             let p = p_value_of_directions(&draw, &|wi| subject.eval(wo, wi).pdf);
             assert!(p > SIGNIFICANCE, "{p} at cosine {cos}, for {}", subject.name);
         }
+    }
+}
+
+/// Light sampling goes by `eval`, so that must know of every direction that `sample` gives.
+fn a_normal_map_is_sampled_as_it_is_evaluated<S: Simd>() {
+    const COUNT: usize = 1 << 17;
+    let (diffuse, plastic) =
+        (Substance::Diffuse { albedo: ORANGE.into() }, principled(ORANGE, 0.3, 0.6));
+    for mut subject in
+        subjects::<S>(vec![(diffuse, 1.0), (plastic, 1.0), (glass(Fresnel::Exact, 0.7), 1.5)])
+    {
+        subject.incidence.mode = TransportMode::Radiance;
+        subject.incidence.shading_normal = Vector::new(0.3, 0.7, 0.6).normalized();
+        let wo = view(0.8);
+        let draw = |u| {
+            let sample = subject.sample(wo, u);
+            sample.weight.is_lit().or_zero(sample.wi)
+        };
+        let p = p_value_of_directions(&draw, &|wi| subject.eval(wo, wi).pdf);
+        assert!(p > SIGNIFICANCE, "{p} for {}", subject.name);
+
+        let (mut sampled, mut evaluated) = (0.0, 0.0);
+        for sample in subject.samples(wo, COUNT) {
+            let at = subject.eval(wo, sample.wi);
+            for lane in (sample.weight.is_lit() & sample.pdf.gt(1e-3)).lanes() {
+                assert_near(sample.pdf[lane], at.pdf[lane], 1e-2, &subject.name);
+                sampled += sample.weight.r[lane];
+                evaluated += at.value.r[lane] / at.pdf[lane];
+            }
+        }
+        assert_near(sampled, evaluated, 5e-3, &subject.name);
     }
 }
 
@@ -179,6 +211,7 @@ fn radiance_and_importance_are_adjoint<S: Simd>() {
         let [mut near, mut far, mut camera] =
             [eta, 1.0 / eta, eta].map(|eta| Subject::<S>::new(&substance, eta));
         for subject in [&mut near, &mut far, &mut camera] {
+            subject.incidence.smooth_normal = shading_normal;
             subject.incidence.shading_normal = shading_normal;
         }
         camera.incidence.mode = TransportMode::Radiance;

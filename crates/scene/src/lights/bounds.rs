@@ -17,7 +17,7 @@ pub(super) enum Reach {
 
 /// Bounds on some lights: where they are, which way they face, and how bright they are.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct LightBounds {
+pub(crate) struct LightBounds {
     pub center: DVec3,
     pub radius: f64,
     /// Every normal is within `spread` radians of this, or of its opposite if `two_sided`.
@@ -45,6 +45,11 @@ impl LightBounds {
         let center = corners.iter().fold(DVec3::zero(), |sum, &corner| sum + corner) / 4.0;
         let radius = corners.iter().map(|&corner| (corner - center).mag()).fold(0.0, f64::max);
         Self { center, radius, axis: normal, spread: 0.0, two_sided, intensity }
+    }
+
+    /// Whether it gives any light, and has a normal.
+    pub fn is_sampled(&self) -> bool {
+        self.intensity > 0.0 && self.axis.mag() > 0.5
     }
 
     /// About the power of a single light.

@@ -8,7 +8,8 @@ mod sample;
 mod sampler;
 mod tree;
 
-pub(crate) use area::AreaLights;
+pub use area::FlushLamps;
+pub(crate) use area::collect_area_lights;
 pub use environment::Sky;
 pub use sample::{Emission, EmissionSample, LightContext, LightSample};
 pub use sampler::{EmissionSampler, Lights};

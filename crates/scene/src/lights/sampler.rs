@@ -7,23 +7,23 @@
 
 use std::f32::consts::PI;
 
-use rayshoal_math::distribution::Distributions;
-use rayshoal_math::lanes::{Baseline, Float, Lanewise, Mask, Simd, Table, UInt, Vector};
+use rayshoal_math::distribution::{Distributions, Pick};
+use rayshoal_math::lanes::{Baseline, Float, Lanewise, Mask, Simd, Vector};
 use rayshoal_math::warp::Square;
 use rayshoal_math::{DVec3, Vec3};
 
-use super::area::{AreaLight, AreaLights};
+use super::area::{AreaLights, FlushLamps};
 use super::bounds::{LightBounds, Reach};
 use super::environment::{Environment, Sky};
 use super::punctual::{Light, PunctualLights};
 use super::sample::{Emission, EmissionSample, LightContext, LightSample};
 use super::tree::LightTree;
-use crate::objects::Objects;
+use crate::objects::{AreaLightId, Objects};
 
 /// The lights of a scene. They are numbered: area lights, then punctual ones, then the environment.
 #[derive(Debug)]
 pub struct Lights {
-    area: Table<AreaLight<Baseline>>,
+    area: AreaLights,
     punctual: PunctualLights,
     environment: Environment,
     tree: LightTree,
@@ -40,7 +40,7 @@ pub struct Lights {
 impl Lights {
     /// For render space, whose origin is at `origin`.
     pub(crate) fn new(
-        AreaLights { rows: area, mut bounds, .. }: AreaLights,
+        (area, mut bounds): (AreaLights, Vec<LightBounds>),
         lights: &[Light],
         sky: &Sky,
         origin: DVec3,
@@ -88,15 +88,15 @@ impl Lights {
         if self.tree.is_empty() {
             return None;
         }
-        let (light, chance) = self.tree.pick(from, u_choice);
-        let (areas, mut sample) = (self.area.len() as u32, LightSample::zeroed());
+        let Pick { index: light, mut chance, rest } = self.tree.pick(from, u_choice);
+        let (areas, mut sample) = (self.area.len(), LightSample::zeroed());
         let is_area = light.lt(areas);
         if !is_area.all() {
             sample = self.punctual.sample(light - areas, !is_area, from.position, u);
         }
         if is_area.any() {
-            sample = is_area
-                .select(self.area.rows(light).sample(objects, is_area, from.position, u), sample);
+            let (area, part_chance) = self.area.sample(objects, (light, is_area), from, rest, u);
+            (sample, chance) = (is_area.select(area, sample), chance * part_chance);
         }
         Some(sample.picked_with(chance))
     }
@@ -107,16 +107,16 @@ impl Lights {
     pub fn area_pdf<S: Simd>(
         &self,
         objects: &Objects,
-        (light, live): (UInt<S>, Mask<S>),
+        (light, live): (AreaLightId<S>, Mask<S>),
         from: &LightContext<S>,
         direction: Vector<S>,
         distance: Float<S>,
     ) -> Float<S> {
-        let live = live & light.lt(self.area.len() as u32);
+        let live = live & light.first.lt(self.area.len());
         if !live.any() || self.tree.is_empty() {
             return Float::zero();
         }
-        let pdf = self.area.rows(light).pdf(objects, from.position, direction, distance);
+        let (light, pdf) = self.area.pdf(objects, (light, live), from, direction, distance);
         let chance = self.tree.chance(light, live, from);
         chance.gt(0.0).or_zero(pdf * chance)
     }
@@ -139,6 +139,12 @@ impl Lights {
                 .select(self.punctual.sample(pick.index, is_punctual, from.position, u), sample);
         }
         Some(sample.picked_with(pick.chance))
+    }
+
+    /// The area lights that lie in the plane of another surface.
+    #[inline(always)]
+    pub fn flush_lamps(&self) -> &FlushLamps {
+        &self.area.flush
     }
 
     /// How many punctual lights there are.
@@ -182,7 +188,9 @@ impl Lights {
     /// `center`, which must hold all that can cast a shadow. `None` if no light can start a path.
     pub fn emission_sampler(&self, center: Vec3, radius: f32) -> Option<EmissionSampler<'_>> {
         let (area, mut powers) = (PI * radius * radius, self.powers.clone());
-        for (power, irradiance) in powers[self.area.len()..].iter_mut().zip(&self.irradiances) {
+        for (power, irradiance) in
+            powers[self.area.len() as usize..].iter_mut().zip(&self.irradiances)
+        {
             *power += area * irradiance;
         }
         powers.push(4.0 * area * self.environment.irradiances()[1]);
@@ -213,7 +221,7 @@ impl EmissionSampler<'_> {
     ) -> EmissionSample<S> {
         let (Lights { area, punctual, environment, .. }, target) = (self.lights, self.target);
         let pick = self.by_power.sample(0.into(), u_choice);
-        let (light, areas) = (pick.index, area.len() as u32);
+        let (light, areas) = (pick.index, area.len());
         let (is_area, is_punctual) = (light.lt(areas), (light - areas).lt(punctual.len()));
         let mut sample = environment.sample_whole(pick.rest, u[1]).entering(target, u[0]);
         if is_punctual.any() {
@@ -222,7 +230,7 @@ impl EmissionSampler<'_> {
         }
         if is_area.any() {
             sample = is_area
-                .select(area.rows(light).sample_emission(objects, is_area, pick.rest, u), sample);
+                .select(area.sample_emission(objects, (light, is_area), pick.rest, u), sample);
         }
         sample.picked_with(pick.chance)
     }

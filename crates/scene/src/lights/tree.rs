@@ -119,8 +119,7 @@ impl LightTree {
     /// The lights are numbered as their bounds are.
     pub fn new(bounds: Vec<LightBounds>) -> Self {
         let mut tree = Self { light_slots: vec![NONE; bounds.len()], ..Self::default() };
-        let mut lights: Vec<_> =
-            (0..).zip(bounds).filter(|(_, c)| c.intensity > 0.0 && c.axis.mag() > 0.5).collect();
+        let mut lights: Vec<_> = (0..).zip(bounds).filter(|(_, it)| it.is_sampled()).collect();
         if !lights.is_empty() {
             let children = Subtree::children(&mut lights);
             tree.root_width = children.len();
@@ -158,24 +157,21 @@ impl LightTree {
 
     /// A light, and the chance of picking it: zero if none can light the point.
     #[inline(always)]
-    pub fn pick<S: Simd>(&self, at: &LightContext<S>, u: Float<S>) -> (UInt<S>, Float<S>) {
+    pub fn pick<S: Simd>(&self, at: &LightContext<S>, u: Float<S>) -> Pick<S> {
         if self.root_width == 1 {
-            return ((self.links[0] & !LIGHT).into(), 1.0.into());
+            return Pick { index: (self.links[0] & !LIGHT).into(), chance: 1.0.into(), rest: u };
         }
         self.pick_among_several(at, u)
     }
 
     #[inline(never)]
-    fn pick_among_several<S: Simd>(
-        &self,
-        at: &LightContext<S>,
-        u: Float<S>,
-    ) -> (UInt<S>, Float<S>) {
+    fn pick_among_several<S: Simd>(&self, at: &LightContext<S>, u: Float<S>) -> Pick<S> {
         S::enter(
             #[inline(always)]
             || {
                 let mut pick = choose(&self.root_importances(at)[..self.root_width], u);
                 let (mut link, mut chance) = (look_up(&self.links, pick.index), pick.chance);
+                let mut rest = pick.rest;
                 // Each turn uses up some of the number's bits, so new ones come in from below.
                 let Vector { x, y, z } = at.position;
                 let mut noise =
@@ -188,8 +184,9 @@ impl LightTree {
                     let slot = moving.or_zero(link * WIDTH as u32 + pick.index);
                     link = moving.select(look_up(&self.links, slot), link);
                     chance = moving.select(chance * pick.chance, chance);
+                    rest = moving.select(pick.rest, rest);
                 }
-                (link & !LIGHT, chance)
+                Pick { index: link & !LIGHT, chance, rest }
             },
         )
     }

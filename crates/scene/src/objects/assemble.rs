@@ -15,31 +15,28 @@ use crate::model::Model;
 use crate::object::Object;
 use crate::shape::{Emitter, Form, MeshInstance, Shape};
 
-/// Objects past this many area lights still emit, but only BSDF samples find them.
-const MAX_LIGHTS: usize = 1 << 24;
-
-/// A triangle, a face or a whole shape that is to be an area light.
-#[derive(Clone, Copy)]
-pub(crate) struct EmissivePrimitive<'a> {
-    pub emitter: Emitter,
-    /// Into render space.
-    pub transform: &'a Transform,
+/// An object that gives light.
+pub(crate) struct EmissiveObject {
     pub instance: u32,
-    /// The triangle or the face.
-    pub part: u32,
-    pub material_number: u32,
-    pub material: &'a Material,
+    /// Into render space.
+    pub transform: Transform,
+    pub parts: EmissiveParts,
+}
+
+pub(crate) enum EmissiveParts {
+    /// An analytic shape's faces, and its material's number.
+    Faces(Vec<Emitter>, u32),
+    Triangles(Arc<MaterialBinding>),
 }
 
 impl Objects {
-    /// Places checked objects so that `origin` becomes the origin, and hands the area lights to
-    /// `add_light` in the order of their numbers. Meshes that `previous` has are not built again.
+    /// Places checked objects so that `origin` becomes the origin, and lists those that emit.
+    /// Meshes that `previous` has are not built again.
     pub(crate) fn new(
         objects: &[Object],
         origin: DVec3,
         previous: Option<&Self>,
-        add_light: &mut dyn FnMut(EmissivePrimitive<'_>),
-    ) -> Result<Self, BuildError> {
+    ) -> Result<(Self, Vec<EmissiveObject>), BuildError> {
         let (recenter, previous) = (Transform::translate(-origin), previous.map(|it| &it.meshes));
         let (loose_model, loose_origins) = loose_triangles(objects, recenter);
         let loose_model = match previous.and_then(|it| it.loose.as_ref()) {
@@ -66,8 +63,8 @@ impl Objects {
             materials: HashMap::new(),
             is_textured: Vec::new(),
             bindings: HashMap::new(),
-            lights: 0,
-            add_light,
+            emissive_triangles: HashMap::new(),
+            emissive: Vec::new(),
         };
         let mut world = World::new();
         world.edit(|editor| {
@@ -75,7 +72,7 @@ impl Objects {
                 assembly.add(editor, object, transform).map_err(blame(number))
             })
         })?;
-        Ok(Self { world, ..assembly.objects })
+        Ok((Self { world, ..assembly.objects }, assembly.emissive))
     }
 }
 
@@ -113,18 +110,19 @@ fn is_same(a: &Model, b: &Model) -> bool {
         && materials(a) == materials(b)
 }
 
-struct Assembly<'a> {
+struct Assembly {
     objects: Objects,
     /// The number of each in the material table.
     materials: HashMap<*const Material, u32>,
     /// By those numbers.
     is_textured: Vec<bool>,
     bindings: HashMap<(*const Model, Vec<u32>), Arc<MaterialBinding>>,
-    lights: usize,
-    add_light: &'a mut dyn FnMut(EmissivePrimitive<'_>),
+    /// By a model, and by which of its materials emit.
+    emissive_triangles: HashMap<(*const Model, Vec<bool>), Arc<[u32]>>,
+    emissive: Vec<EmissiveObject>,
 }
 
-impl Assembly<'_> {
+impl Assembly {
     fn add(
         &mut self,
         world: &mut Editor<'_>,
@@ -157,16 +155,16 @@ impl Assembly<'_> {
         let material = object.material.as_ref().expect("the description was checked");
         let instance = world.add_shape(shape, transform)?.index() as u32;
         let number = self.number(material);
-        let emitters = material.emission().map(|_| object.shape.emitters(material.has_cutouts()));
-        let emitters = emitters.unwrap_or_default().into_iter().enumerate();
-        let emitters = emitters.map(|(face, emitter)| (emitter, face as u32, number));
-        let first_light = self.add_lights(emitters, instance, &transform);
+        if material.emission().is_some() {
+            let parts = EmissiveParts::Faces(object.shape.emitters(material.has_cutouts()), number);
+            self.emissive.push(EmissiveObject { instance, transform, parts });
+        }
         let detail = self.is_textured[number as usize].then(|| {
             let object_from_world = transform.inverse().expect("the world took the transform");
             let chart = Chart { shape, world_from_object: transform, object_from_world };
             Detail { form: Surface::Shape(Box::new(chart)), is_textured: true }
         });
-        self.push_row(number, first_light, detail);
+        self.push_row(number, detail);
         Ok(())
     }
 
@@ -179,13 +177,13 @@ impl Assembly<'_> {
     ) -> Result<(), geometry::Error> {
         let model = &binding.model;
         let instance = world.add_mesh(self.objects.meshes.of(model), transform)?.index() as u32;
-        let emitters = binding.emissive.iter().map(|&triangle| {
-            let [a, b, c] = model.corners(triangle);
-            (Emitter::Triangle([a, b - a, c - a]), triangle, binding.material(triangle))
-        });
-        let first_light = self.add_lights(emitters, instance, &transform);
+        if !binding.emissive.is_empty() {
+            let parts = EmissiveParts::Triangles(Arc::clone(&binding));
+            self.emissive.push(EmissiveObject { instance, transform, parts });
+        }
 
         let smooth = smooth && !model.normals.indices.is_empty();
+        self.objects.has_smooth_meshes |= smooth;
         let varies = smooth || binding.is_textured || binding.materials.len() > 1;
         let material = binding.materials.first().copied().unwrap_or_default();
         let detail = varies.then(|| {
@@ -195,46 +193,25 @@ impl Assembly<'_> {
                 smooth.then(|| (transform.linear.inversed().transposed() * size).cols.map(narrow));
             Detail {
                 is_textured: binding.is_textured,
-                form: Surface::Mesh { binding, axes, normal_axes },
+                form: Surface::Mesh {
+                    binding,
+                    axes,
+                    normal_axes,
+                    size: size as f32,
+                    translation: narrow(transform.translation),
+                },
             }
         });
-        self.push_row(material, first_light, detail);
+        self.push_row(material, detail);
         Ok(())
     }
 
-    /// Takes each emitter with its part and its material's number. Gives the first light's number.
-    fn add_lights(
-        &mut self,
-        emitters: impl ExactSizeIterator<Item = (Emitter, u32, u32)>,
-        instance: u32,
-        transform: &Transform,
-    ) -> Option<u32> {
-        let first = self.lights;
-        if emitters.len() == 0 || first + emitters.len() > MAX_LIGHTS {
-            return None;
-        }
-        self.lights += emitters.len();
-        for (emitter, part, material_number) in emitters {
-            let material = &self.objects.materials.materials()[material_number as usize];
-            (self.add_light)(EmissivePrimitive {
-                emitter,
-                transform,
-                instance,
-                part,
-                material_number,
-                material,
-            });
-        }
-        Some(first as u32)
-    }
-
-    fn push_row(&mut self, material: u32, first_light: Option<u32>, detail: Option<Detail>) {
+    fn push_row(&mut self, material: u32, detail: Option<Detail>) {
         let number = if detail.is_some() { self.objects.details.len() as u32 } else { NONE };
         self.objects.details.extend(detail);
-        let first_light = first_light.unwrap_or(NONE).into();
         self.objects.rows.push(Row {
             material: material.into(),
-            first_light,
+            first_light: NONE.into(),
             detail: number.into(),
         });
     }
@@ -242,21 +219,23 @@ impl Assembly<'_> {
     /// The model under one material, or under one for each of its own.
     fn binding(&mut self, model: &Arc<Model>, chosen: &[&Arc<Material>]) -> Arc<MaterialBinding> {
         let materials: Vec<_> = chosen.iter().map(|material| self.number(material)).collect();
-        let table = self.objects.materials.materials();
         let binding =
             self.bindings.entry((Arc::as_ptr(model), materials.clone())).or_insert_with(|| {
                 let is_textured = materials.iter().any(|&number| self.is_textured[number as usize]);
                 let mut binding = MaterialBinding {
                     model: Arc::clone(model),
                     materials,
-                    emissive: Vec::new(),
+                    emissive: Arc::default(),
                     is_textured,
                 };
-                if chosen.iter().any(|material| material.emission().is_some()) {
-                    let emits = |&triangle: &u32| {
-                        table[binding.material(triangle) as usize].emission().is_some()
-                    };
-                    binding.emissive = (0..model.triangles.len() as u32).filter(emits).collect();
+                let emits = Vec::from_iter(chosen.iter().map(|it| it.emission().is_some()));
+                if emits.contains(&true) {
+                    let known = self.emissive_triangles.entry((Arc::as_ptr(model), emits.clone()));
+                    binding.emissive = Arc::clone(known.or_insert_with(|| {
+                        let is_emissive =
+                            |&it: &u32| emits.len() == 1 || emits[model.material_of(it)];
+                        (0..model.triangles.len() as u32).filter(is_emissive).collect()
+                    }));
                 }
                 Arc::new(binding)
             });
@@ -266,6 +245,8 @@ impl Assembly<'_> {
     fn number(&mut self, material: &Arc<Material>) -> u32 {
         *self.materials.entry(Arc::as_ptr(material)).or_insert_with(|| {
             self.objects.has_cutouts |= material.has_cutouts();
+            self.objects.has_filters |= material.substance.filter().is_some();
+            self.objects.has_relief |= material.relief.is_some();
             self.is_textured.push(material.is_textured());
             self.objects.materials.add(material)
         })

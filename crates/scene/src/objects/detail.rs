@@ -22,18 +22,21 @@ pub(super) enum Surface {
         /// The columns of the transform, and of its inverse transpose if normals are smoothed.
         axes: [Vec3; 3],
         normal_axes: Option<[Vec3; 3]>,
+        /// What `axes` are multiplied by, and what is then added.
+        size: f32,
+        translation: Vec3,
     },
     Shape(Box<Chart>),
 }
 
 /// A model with its materials, shared by the instances that agree on both.
 #[derive(Debug)]
-pub(super) struct MaterialBinding {
+pub(crate) struct MaterialBinding {
     pub model: Arc<Model>,
     /// The material table's number for each of the model's materials, or one number for them all.
     pub materials: Vec<u32>,
     /// The triangles that emit, in rising order.
-    pub emissive: Vec<u32>,
+    pub emissive: Arc<[u32]>,
     pub is_textured: bool,
 }
 

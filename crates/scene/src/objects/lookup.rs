@@ -4,10 +4,11 @@ use rayshoal_geometry::lanes::{Hits, Rays, Surfaces};
 use rayshoal_geometry::{Candidate, World};
 use rayshoal_materials::{MaterialContext, MaterialTable};
 use rayshoal_math::lanes::{Baseline, Float, Mask, Rgb, Simd, Table, UInt, Vector};
-use rayshoal_math::{Vec3, lanewise};
+use rayshoal_math::lanewise;
 
 use super::detail::Detail;
 use super::meshes::Meshes;
+use super::normals::on_the_side_of;
 
 /// No light, or no detail.
 pub(super) const NONE: u32 = u32::MAX;
@@ -19,12 +20,28 @@ lanewise! {
         pub position: Vector<S>,
         /// The geometry's own unit normal, on its front.
         pub normal: Vector<S>,
-        /// The smoothed or tilted one, on the same side.
-        pub shading_normal: Vector<S>,
+        /// The interpolated normal of a smooth mesh, on the same side; or else `normal`.
+        pub smooth_normal: Vector<S>,
         /// How far along `normal` a ray must start, to be clear of the surface.
         pub ray_offset: Float<S>,
         /// The material there.
         pub context: MaterialContext<S>,
+        /// What it lies on.
+        pub primitive: PrimitiveId<S>,
+    }
+
+    /// A triangle or a face, and what varies over its object.
+    pub struct PrimitiveId<S> {
+        pub(super) detail: UInt<S>,
+        pub(super) triangle: UInt<S>,
+    }
+
+    /// The area light that a hit is on.
+    pub struct AreaLightId<S> {
+        /// Its object's first light. It is past the last light where there is none.
+        pub(crate) first: UInt<S>,
+        /// Its place among the object's emissive triangles or faces.
+        pub(crate) rank: UInt<S>,
     }
 
     /// What is known of an instance without looking at its triangles.
@@ -50,18 +67,20 @@ pub struct Objects {
     pub(super) loose_origins: Vec<u32>,
     pub(super) details: Vec<Detail>,
     pub(super) has_cutouts: bool,
+    pub(super) has_filters: bool,
+    pub(super) has_relief: bool,
+    pub(super) has_smooth_meshes: bool,
     pub(super) meshes: Meshes,
 }
 
 impl Objects {
-    /// The surfaces that rays hit, and the number of the area light that each is on. It is past
-    /// the last light where there is none.
+    /// The surfaces that rays hit, and the area light that each is on.
     #[inline(always)]
     pub fn interactions<S: Simd>(
         &self,
         rays: &Rays<S>,
         hits: &Hits<S>,
-    ) -> (SurfaceInteraction<S>, UInt<S>) {
+    ) -> (SurfaceInteraction<S>, AreaLightId<S>) {
         self.interactions_on(&self.world.surfaces(rays, hits), hits.instance, hits.found())
     }
 
@@ -72,18 +91,25 @@ impl Objects {
         surfaces: &Surfaces<S>,
         instance: UInt<S>,
         live: Mask<S>,
-    ) -> (SurfaceInteraction<S>, UInt<S>) {
+    ) -> (SurfaceInteraction<S>, AreaLightId<S>) {
         let row = self.rows.rows(instance);
         let &Surfaces { position, normal, ray_offset, triangle, barycentrics } = surfaces;
         let context = MaterialContext { material: row.material, uv: barycentrics };
-        let mut point =
-            SurfaceInteraction { position, normal, shading_normal: normal, ray_offset, context };
+        let primitive = PrimitiveId { detail: row.detail, triangle };
+        let mut point = SurfaceInteraction {
+            position,
+            normal,
+            smooth_normal: normal,
+            ray_offset,
+            context,
+            primitive,
+        };
         let mut rank = triangle;
         let detailed = live & !row.detail.eq(NONE);
         if detailed.any() {
             (point, rank) = self.refine(point, triangle, row.detail, detailed);
         }
-        (point, row.first_light.eq(NONE).select(row.first_light, row.first_light + rank))
+        (point, AreaLightId { first: row.first_light, rank })
     }
 
     #[inline(never)]
@@ -104,25 +130,17 @@ impl Objects {
                         [point.context.uv[0][lane], point.context.uv[1][lane]],
                     );
                     let material = detail.material(id).unwrap_or(point.context.material[lane]);
-                    let mut normal =
+                    let normal =
                         detail.smooth_normal(id, weights).unwrap_or(point.normal.lane(lane));
                     if detail.is_textured {
                         let uv = detail.uv(id, weights, position);
-                        if let Some(relief) = &self.materials.materials()[material as usize].relief
-                        {
-                            normal = tilt(normal, detail.tangents(id, position), relief.normal(uv));
-                        }
                         [point.context.uv[0][lane], point.context.uv[1][lane]] = uv;
                     }
-                    point.shading_normal.set_lane(lane, normal);
+                    point.smooth_normal.set_lane(lane, normal);
                     (point.context.material[lane], triangle[lane]) =
                         (material, detail.light_rank(id));
                 }
-                // A file's normals may be zero, or face the back.
-                let normal = point.shading_normal.normalized();
-                let cos = normal.dot(point.normal);
-                point.shading_normal =
-                    (lanes & cos.abs().gt(1e-4)).select(normal.flip_by(cos), point.normal);
+                point.smooth_normal = on_the_side_of(point.normal, point.smooth_normal);
                 (point, triangle)
             },
         )
@@ -181,6 +199,23 @@ impl Objects {
         ((hash >> 40) as f32) < material.opacity.at(uv).mean() * (1 << 24) as f32
     }
 
+    /// Whether any material has a [filter](rayshoal_materials::Phong::filter).
+    #[inline(always)]
+    pub fn has_filters(&self) -> bool {
+        self.has_filters
+    }
+
+    /// Whether a surface that a ray has met gives light.
+    pub fn is_emissive(&self, candidate: &Candidate) -> bool {
+        let (material, _) = self.material_of(candidate.instance.index() as u32, candidate.triangle);
+        self.materials.materials()[material as usize].emission().is_some()
+    }
+
+    pub(crate) fn set_first_light(&mut self, instance: u32, light: u32) {
+        let row = self.rows.row::<Baseline>(instance);
+        self.rows.set(instance, Row { first_light: light.into(), ..row });
+    }
+
     pub(crate) fn material_of(&self, instance: u32, triangle: u32) -> (u32, Option<&Detail>) {
         let row = self.rows.row::<Baseline>(instance);
         let detail = self.details.get(row.detail[0] as usize);
@@ -199,15 +234,4 @@ impl Objects {
             .copied()
             .unwrap_or_else(|| self.loose_origins[triangle as usize])
     }
-}
-
-/// `tilted`, given in the frame of the directions of rising u and v and `normal`.
-fn tilt(normal: Vec3, [along_u, along_v]: [Vec3; 2], tilted: Vec3) -> Vec3 {
-    let normal = normal.normalized();
-    let tangent = (along_u - normal * normal.dot(along_u)).normalized();
-    let bitangent = normal.cross(tangent);
-    let result = tangent * tilted.x
-        + bitangent * (tilted.y * bitangent.dot(along_v).signum())
-        + normal * tilted.z;
-    if result.mag_sq().is_finite() { result } else { normal }
 }

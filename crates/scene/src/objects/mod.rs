@@ -5,8 +5,10 @@ mod detail;
 mod error;
 mod lookup;
 mod meshes;
+mod normals;
 mod surroundings;
 
-pub(crate) use assemble::EmissivePrimitive;
+pub(crate) use assemble::{EmissiveObject, EmissiveParts};
+pub(crate) use detail::MaterialBinding;
 pub use error::BuildError;
-pub use lookup::{Objects, SurfaceInteraction};
+pub use lookup::{AreaLightId, Objects, PrimitiveId, SurfaceInteraction};

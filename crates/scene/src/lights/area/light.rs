@@ -1,23 +1,19 @@
-//! Area lights: emissive triangles, parallelograms, spheres and ellipsoids.
+//! One area light: an emissive triangle, parallelogram, sphere or ellipsoid.
 
-use std::collections::HashMap;
-use std::f32::consts::PI;
+use std::f32::consts::{PI, TAU};
 
 use rayshoal_geometry::lanes::{Placement, Surfaces};
-use rayshoal_math::lanes::{
-    Baseline, Float, Frame, Lanewise, Mask, Matrix, Rgb, Simd, Table, UInt, Vector,
-};
+use rayshoal_math::lanes::{Float, Frame, Lanewise, Mask, Matrix, Rgb, Simd, UInt, Vector};
+use rayshoal_math::lanewise;
 use rayshoal_math::warp::{self, Square};
-use rayshoal_math::{Color, DVec3, Transform, lanewise};
 
-use super::bounds::LightBounds;
-use super::sample::{Emission, EmissionSample, LightSample};
-use crate::objects::{EmissivePrimitive, Objects};
-use crate::shape::Emitter;
+use super::quadtree::Quadtrees;
+use crate::lights::sample::{Emission, EmissionSample, LightSample};
+use crate::objects::Objects;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, PartialEq, Eq)]
-    struct Flags: u32 {
+    pub(super) struct Flags: u32 {
         const TRIANGLE = 1;
         /// A sphere or an ellipsoid. Any other is flat.
         const ROUND = 1 << 1;
@@ -25,24 +21,30 @@ bitflags::bitflags! {
         const TWO_SIDED = 1 << 2;
         /// Its radiance or opacity must be looked up at each point.
         const TEXTURED = 1 << 3;
+        /// It is sampled by a quadtree over its texture, whose root stands above the flags.
+        const WARPED = 1 << 4;
     }
 }
 
+impl Flags {
+    pub const BITS: u32 = Self::all().bits().ilog2() + 1;
+}
+
 lanewise! {
-    pub(super) struct AreaLight<S> {
-        flags: UInt<S>,
+    pub(in crate::lights) struct AreaLight<S> {
+        pub(super) flags: UInt<S>,
         /// The mean, if it is textured.
-        radiance: Rgb<S>,
+        pub(super) radiance: Rgb<S>,
         /// A flat light's corner.
-        corner: Vector<S>,
+        pub(super) corner: Vector<S>,
         /// A flat light's two sides and its normal. For a round one, the map from its own
         /// coordinates to the world's.
-        axes: Matrix<S>,
-        area: Float<S>,
+        pub(super) axes: Matrix<S>,
+        pub(super) area: Float<S>,
         /// How far rounding can move its surface.
-        ray_offset: Float<S>,
-        instance: UInt<S>,
-        part: UInt<S>,
+        pub(super) ray_offset: Float<S>,
+        pub(super) instance: UInt<S>,
+        pub(super) part: UInt<S>,
     }
 }
 
@@ -52,10 +54,15 @@ impl<S: Simd> AreaLight<S> {
     pub fn sample(
         &self,
         objects: &Objects,
+        quadtrees: &Quadtrees,
         live: Mask<S>,
         from: Vector<S>,
-        u: Square<S>,
+        mut u: Square<S>,
     ) -> LightSample<S> {
+        let (warped, mut density) = (live & self.has(Flags::WARPED), Float::from(1.0));
+        if warped.any() {
+            (u, density) = quadtrees.sample(self.flags >> Flags::BITS, warped, u);
+        }
         let (mut sample, mut weights) = (LightSample::zeroed(), u);
         let round = live & self.has(Flags::ROUND);
         if (live & !round).any() {
@@ -70,7 +77,12 @@ impl<S: Simd> AreaLight<S> {
         if round.any() {
             let placement = objects.world.placements(self.instance);
             sample = round.select(self.sample_round(&placement, from, u), sample);
+            if (round & warped).any() {
+                sample =
+                    (round & warped).select(self.sample_round_area(&placement, from, u), sample);
+            }
         }
+        sample.pdf *= density;
         let textured = live & self.has(Flags::TEXTURED) & sample.pdf.gt(0.0);
         if textured.any() {
             let position = sample.direction.mul_add(sample.distance, from);
@@ -85,17 +97,48 @@ impl<S: Simd> AreaLight<S> {
     pub fn pdf(
         &self,
         objects: &Objects,
+        quadtrees: &Quadtrees,
+        live: Mask<S>,
         from: Vector<S>,
         direction: Vector<S>,
         distance: Float<S>,
     ) -> Float<S> {
-        let (round, pdf) = (self.has(Flags::ROUND), self.flat_pdf(direction, distance));
-        if !round.any() {
-            return pdf;
+        let (round, warped) = (live & self.has(Flags::ROUND), live & self.has(Flags::WARPED));
+        let (mut pdf, mut u) = (self.flat_pdf(direction, distance), Square::zeroed());
+        if warped.any() {
+            u = self.flat_numbers(direction.mul_add(distance, from - self.corner));
         }
-        let placement = objects.world.placements(self.instance);
-        let cone = Cone::of(&placement, placement.to_local(from));
-        round.select(self.round_pdf(&cone, 1.0 / (placement.linear * direction).length()), pdf)
+        if round.any() {
+            let sphere = objects.world.placements(self.instance);
+            let cone = Cone::of(&sphere, sphere.to_local(from));
+            let stretch = 1.0 / (sphere.linear * direction).length();
+            pdf = round.select(self.round_pdf(&cone, stretch), pdf);
+            if (round & warped).any() {
+                let local = sphere.to_local(direction.mul_add(distance, from));
+                let outwards = (local + sphere.extent).normalized();
+                let by_area = self.round_area_pdf(&sphere, &cone, outwards, direction, distance);
+                pdf = (round & warped).select(by_area, pdf);
+                u = round.select(numbers_on_sphere(outwards), u);
+            }
+        }
+        if warped.any() {
+            pdf *= quadtrees.density(self.flags >> Flags::BITS, warped, u);
+        }
+        pdf
+    }
+
+    /// The point on its surface that two numbers stand for. They are uniform over a flat light or
+    /// a sphere.
+    #[inline(always)]
+    pub(super) fn surface_at(&self, objects: &Objects, u: Square<S>) -> Surfaces<S> {
+        let barycentrics = self.has(Flags::TRIANGLE).select(warp::triangle(u), u);
+        let (round, mut position) =
+            (self.has(Flags::ROUND), self.along_sides(barycentrics, self.corner));
+        if round.any() {
+            let sphere = objects.world.placements(self.instance);
+            position = round.select(self.on_round(&sphere, sphere_at(u)), position);
+        }
+        Surfaces { position, triangle: self.part, barycentrics, ..Surfaces::zeroed() }
     }
 
     /// Starts paths from the `live` lanes' lights, weighted by the cosine.
@@ -110,7 +153,7 @@ impl<S: Simd> AreaLight<S> {
         let weights = self.has(Flags::TRIANGLE).select(warp::triangle(u), u);
         let (round, sphere) = (self.has(Flags::ROUND), objects.world.placements(self.instance));
         let (outwards, radius) = (warp::cap(u, 2.0.into()), sphere.extent.length());
-        let on_round = self.axes * outwards.mul_add(radius, -sphere.extent) + sphere.anchor;
+        let on_round = self.on_round(&sphere, outwards);
         let position = round.select(on_round, self.along_sides(weights, self.corner));
         // A map of determinant 1 scales areas as it scales their normals.
         let gradient = sphere.linear.transposed_times(outwards);
@@ -132,7 +175,7 @@ impl<S: Simd> AreaLight<S> {
     }
 
     #[inline(always)]
-    fn has(&self, flags: Flags) -> Mask<S> {
+    pub(super) fn has(&self, flags: Flags) -> Mask<S> {
         self.flags.has(flags.bits())
     }
 
@@ -159,6 +202,17 @@ impl<S: Simd> AreaLight<S> {
         objects.emission_on(&surfaces, self.instance, lanes)
     }
 
+    /// The numbers that a flat light samples a point by, which is at `offset` from its corner.
+    #[inline(always)]
+    fn flat_numbers(&self, offset: Vector<S>) -> Square<S> {
+        let Matrix { x, y, z } = self.axes;
+        let dual = z * (1.0 / x.cross(y).dot(z));
+        let [a, b] = [offset.cross(y).dot(dual), x.cross(offset).dot(dual)];
+        // This undoes `warp::triangle`.
+        let shift = self.has(Flags::TRIANGLE).or_zero(a.min(b));
+        [a + shift, b + shift]
+    }
+
     /// Uniform over the area, as a density over solid angle.
     #[inline(always)]
     fn flat_pdf(&self, direction: Vector<S>, distance: Float<S>) -> Float<S> {
@@ -180,14 +234,44 @@ impl<S: Simd> AreaLight<S> {
         let stretched = self.axes * Frame::around(cone.axis).to_world(warp::cap(u, cone.height));
         let stretch = stretched.length();
         let direction = stretched * (1.0 / stretch);
-        // The shadow ray will solve this very equation, so it stops short at any angle. A wider
-        // margin would see past a ceiling that the light barely dips through.
-        let (_, enter, leave) = placement.round_roots(origin, placement.linear * direction);
-        self.towards(
-            direction,
-            cone.from_outside.select(enter, leave) * (1.0 - 2.0 * f32::EPSILON),
-            self.round_pdf(&cone, stretch),
-        )
+        let distance = cone.distance(placement, origin, direction);
+        self.towards(direction, distance, self.round_pdf(&cone, stretch))
+    }
+
+    /// Over all of its area, as a quadtree needs. A point on the far side brings nothing.
+    #[inline(always)]
+    fn sample_round_area(
+        &self,
+        sphere: &Placement<S>,
+        from: Vector<S>,
+        u: Square<S>,
+    ) -> LightSample<S> {
+        let (origin, outwards) = (sphere.to_local(from), sphere_at(u));
+        let (cone, offset) = (Cone::of(sphere, origin), self.on_round(sphere, outwards) - from);
+        let direction = offset.normalized();
+        let pdf = self.round_area_pdf(sphere, &cone, outwards, direction, offset.length());
+        self.towards(direction, cone.distance(sphere, origin, direction), pdf)
+    }
+
+    #[inline(always)]
+    fn round_area_pdf(
+        &self,
+        sphere: &Placement<S>,
+        cone: &Cone<S>,
+        outwards: Vector<S>,
+        direction: Vector<S>,
+        distance: Float<S>,
+    ) -> Float<S> {
+        // The cosine, times what the map from the sphere scales areas by.
+        let cos = direction.dot(sphere.linear.transposed_times(outwards));
+        let cos = cone.from_outside.select(-cos, self.has(Flags::TWO_SIDED).or_zero(cos));
+        cos.gt(0.0).or_zero(distance.squared() / (4.0 * PI * sphere.extent.length_squared() * cos))
+    }
+
+    /// The point whose normal is `outwards` in the coordinates in which the light is a sphere.
+    #[inline(always)]
+    fn on_round(&self, sphere: &Placement<S>, outwards: Vector<S>) -> Vector<S> {
+        self.axes * outwards.mul_add(sphere.extent.length(), -sphere.extent) + sphere.anchor
     }
 
     /// A map of determinant 1 that stretches a direction shrinks solid angles there by the cube.
@@ -220,100 +304,25 @@ impl<S: Simd> Cone<S> {
             from_outside,
         }
     }
-}
 
-/// Collects the area lights while a scene is built.
-#[derive(Default)]
-pub(crate) struct AreaLights {
-    pub(super) rows: Table<AreaLight<Baseline>>,
-    pub(super) bounds: Vec<LightBounds>,
-    /// By material, as they take a while to find.
-    materials: HashMap<u32, (Flags, Color)>,
-}
-
-impl AreaLights {
-    pub fn add(&mut self, primitive: EmissivePrimitive<'_>) {
-        let EmissivePrimitive { emitter, transform, instance, part, material_number, material } =
-            primitive;
-        let (mut flags, radiance) = *self.materials.entry(material_number).or_insert_with(|| {
-            let (radiance, two_sided) = material.emission().expect("the primitive is emissive");
-            let mut flags = Flags::empty();
-            flags.set(Flags::TWO_SIDED, two_sided);
-            flags.set(Flags::TEXTURED, material.is_textured() || material.has_cutouts());
-            (flags, radiance.approximate_mean())
-        });
-        let brightness = radiance.mean().into();
-        let (row, bounds) = match emitter {
-            Emitter::Triangle(frame) => flat(flags | Flags::TRIANGLE, frame, transform, brightness),
-            Emitter::Parallelogram { frame, has_hidden_back } => {
-                if has_hidden_back {
-                    flags.remove(Flags::TWO_SIDED);
-                }
-                flat(flags, frame, transform, brightness)
-            }
-            Emitter::Sphere { center, radius } => {
-                round(flags, center, radius, transform, brightness)
-            }
-        };
-        self.rows.push(AreaLight {
-            radiance: radiance.into(),
-            instance: instance.into(),
-            part: part.into(),
-            ..row
-        });
-        self.bounds.push(bounds);
+    /// How far a shadow ray may go. It will solve this very equation, so it stops short at any
+    /// angle. A wider margin would see past a ceiling that the light barely dips through.
+    #[inline(always)]
+    fn distance(&self, sphere: &Placement<S>, local: Vector<S>, direction: Vector<S>) -> Float<S> {
+        let (_, enter, leave) = sphere.round_roots(local, sphere.linear * direction);
+        self.from_outside.select(enter, leave) * (1.0 - 2.0 * f32::EPSILON)
     }
 }
 
-fn flat(
-    flags: Flags,
-    [corner, u, v]: [DVec3; 3],
-    transform: &Transform,
-    radiance: f64,
-) -> (AreaLight<Baseline>, LightBounds) {
-    let is_triangle = flags.contains(Flags::TRIANGLE);
-    let normal = transform.normal(u.cross(v)).normalized();
-    let (corner, u, v) = (transform.point(corner), transform.vector(u), transform.vector(v));
-    let area = u.cross(v).mag() * if is_triangle { 0.5 } else { 1.0 };
-    let reach = corner.abs() + u.abs() + v.abs() + transform.translation.abs();
-    // The triangle test also rounds by the triangle's size.
-    let size = if is_triangle { u.mag().max(v.mag()) } else { 0.0 };
-    let row = AreaLight {
-        flags: flags.bits().into(),
-        corner: corner.into(),
-        axes: Matrix { x: u.into(), y: v.into(), z: normal.into() },
-        area: (area as f32).into(),
-        ray_offset: ray_offset(normal.abs().dot(reach) + size),
-        ..AreaLight::zeroed()
-    };
-    let corners =
-        [corner, corner + u, corner + v, if is_triangle { corner } else { corner + u + v }];
-    (row, LightBounds::flat(&corners, normal, flags.contains(Flags::TWO_SIDED), radiance * area))
+/// Lambert's equal-area map of the unit sphere, by longitude and height.
+#[inline(always)]
+fn sphere_at<S: Simd>([u, v]: Square<S>) -> Vector<S> {
+    let ((sin, cos), y) = ((u * TAU).sin_cos(), v.mul_add(2.0, -1.0));
+    let ring = (1.0 - y.squared()).safe_sqrt();
+    Vector::new(ring * sin, y, ring * cos)
 }
 
-fn round(
-    flags: Flags,
-    center: DVec3,
-    radius: f64,
-    transform: &Transform,
-    radiance: f64,
-) -> (AreaLight<Baseline>, LightBounds) {
-    // No stretch is greater than the root of the largest row sum of A^T A.
-    let gram = (transform.linear.transposed() * transform.linear).cols;
-    let reach =
-        radius * DVec3::from(gram.map(|it| it.abs().dot(DVec3::one()))).component_max().sqrt();
-    let center = transform.point(center);
-    let row = AreaLight {
-        flags: (flags | Flags::ROUND).bits().into(),
-        axes: Placement::sphere_from_world(transform).inversed().into(),
-        ray_offset: ray_offset(2.0 * (center.mag() + reach)),
-        ..AreaLight::zeroed()
-    };
-    let intensity = radiance * std::f64::consts::PI * (radius * transform.size()).powi(2);
-    (row, LightBounds::ball(center, reach, intensity))
-}
-
-/// For a surface whose equation adds up terms of this `magnitude`.
-fn ray_offset(magnitude: f64) -> Float<Baseline> {
-    (8.0 * f32::EPSILON * magnitude as f32).into()
+#[inline(always)]
+fn numbers_on_sphere<S: Simd>(point: Vector<S>) -> Square<S> {
+    [(-point.x).atan2(-point.z) / TAU + 0.5, point.y.mul_add(0.5, 0.5)]
 }

@@ -1,11 +1,14 @@
 //! Whitted's ray tracing: direct light from points and suns, and a tree of reflected and refracted
 //! rays. With gathering, diffuse surfaces also collect one bounce of light.
 
+mod filters;
+
 use rayshoal_geometry::lanes::Rays;
 use rayshoal_materials::LobeFlags;
 use rayshoal_materials::bxdf::{Bxdf, DiffuseBxdf, Sample, WhittedBxdf};
 use rayshoal_math::lanes::{Float, Mask, Rgb, Simd, Vector};
 use rayshoal_math::warp::Square;
+use rayshoal_scene::Objects;
 use rayshoal_scene::description::WhittedOptions;
 
 use crate::queues::{HitQueue, PathFlags, RayItem, RayQueue};
@@ -34,6 +37,8 @@ struct Level<'a> {
 struct Children<S: Simd> {
     mirrored: RayQueue<S>,
     gathered: RayQueue<S>,
+    /// Those that went straight through a filter, which is no deeper in the tree.
+    continued: RayQueue<S>,
 }
 
 impl Level<'_> {
@@ -78,26 +83,41 @@ impl<S: Simd> Whitted<S> {
         }
         let (mut queues, mut children) = self.spare.pop().unwrap_or_else(|| {
             let queues = HitQueue::one_for_each(wavefront.scene.objects().materials.kinds());
-            (queues, Children { mirrored: RayQueue::new(), gathered: RayQueue::new() })
-        });
-        wavefront.intersect(rays);
-        wavefront.process_hits(
-            rays,
-            &mut queues,
-            None,
-            #[inline(always)]
-            |ray, light| emission_weight(ray, light),
-        );
-        for queue in &queues {
-            queue.items.for_each_block(
-                #[inline(always)]
-                |block| {
-                    let vertex = wavefront.vertex(queue, queue.kind, block);
-                    self.shade(wavefront, &vertex, level, &mut children);
+            (
+                queues,
+                Children {
+                    mirrored: RayQueue::new(),
+                    gathered: RayQueue::new(),
+                    continued: RayQueue::new(),
                 },
+            )
+        });
+        while !rays.is_empty() {
+            wavefront.intersect(rays);
+            wavefront.process_hits(
+                rays,
+                &mut queues,
+                None,
+                #[inline(always)]
+                |ray, light| emission_weight(ray, light),
             );
+            for queue in &queues {
+                queue.items.for_each_block(
+                    #[inline(always)]
+                    |block| {
+                        let (mut hit, live) =
+                            (queue.items.blocks()[block], queue.items.live(block));
+                        let is_filter = filters::orient(wavefront, &mut hit, live);
+                        let (objects, ior_stack) =
+                            (wavefront.scene.objects(), &mut wavefront.ior_stack);
+                        let vertex = Vertex::new(objects, ior_stack, queue.kind, &hit, live);
+                        self.shade(wavefront, &vertex, is_filter, level, &mut children);
+                    },
+                );
+            }
+            std::mem::swap(rays, &mut children.continued);
         }
-        wavefront.trace_shadows();
+        filters::trace_shadows(wavefront);
         self.follow(wavefront, &mut children.mirrored, level.mirrored());
         self.follow(wavefront, &mut children.gathered, level.gathered());
         self.spare.push((queues, children));
@@ -109,9 +129,11 @@ impl<S: Simd> Whitted<S> {
         &mut self,
         wavefront: &mut Wavefront<'_, S>,
         vertex: &Vertex<S>,
+        is_filter: Mask<S>,
         level: Level<'_>,
-        Children { mirrored, gathered }: &mut Children<S>,
+        Children { mirrored, gathered, continued }: &mut Children<S>,
     ) {
+        let objects = wavefront.scene.objects();
         let (path, bxdf) = (&vertex.path, vertex.bsdf.bxdf());
         let u = BounceSamples::draw(&mut wavefront.sequence, path);
 
@@ -128,7 +150,13 @@ impl<S: Simd> Whitted<S> {
         let is_specular = bxdf.lobes().has(!LobeFlags::DIFFUSE_REFLECTION);
         if level.reflections < level.options.depth && is_specular.any() {
             for branch in &bxdf.branches(u.direction) {
-                spawn_branch(vertex, branch, u.roulette, mirrored);
+                let (ray, item, survives) = spawn_branch(objects, vertex, branch, u.roulette);
+                let is_unbent = branch.lobe.has(LobeFlags::TRANSMISSION)
+                    & vertex.bsdf.to_world(branch).eta.eq(1.0);
+                mirrored.push(survives & !(is_filter & is_unbent), &ray, &item);
+                if is_filter.any() {
+                    continued.push(survives & is_filter & is_unbent, &ray, &item);
+                }
             }
             if mirrored.len() >= FULL {
                 self.follow(wavefront, mirrored, level.mirrored());
@@ -140,7 +168,8 @@ impl<S: Simd> Whitted<S> {
             let diffuse = DiffuseBxdf { wo: Vector::new(0.0, 0.0, 1.0), albedo };
             for index in 0..level.gather {
                 let u = lattice(index, level.gather, [u.light_choice, u.side]);
-                let (ray, mut item, is_lit) = spawn(vertex, &diffuse.sample(Float::zero(), u));
+                let (ray, mut item, is_lit) =
+                    spawn(objects, vertex, &diffuse.sample(Float::zero(), u));
                 // Each gathered ray needs numbers of its own further on.
                 item.path.id.pixel = (path.id.pixel + index).hash();
                 gathered.push(is_lit, &ray, &item);
@@ -169,9 +198,10 @@ fn add_direct_light<S: Simd>(wavefront: &mut Wavefront<'_, S>, vertex: &Vertex<S
         let (wi, agrees) = vertex.bsdf.to_local(light.direction);
         let lanes = vertex.is_non_delta() & side.faces(light.direction) & agrees;
         let radiance = vertex.bsdf.bxdf().direct(wi) * light.weight;
-        wavefront.shadows.push(lanes, &vertex.path, side.context.position, &light, radiance);
+        let ray = vertex.shadow_ray(wavefront.scene.objects(), &side, &light, lanes);
+        wavefront.shadows.push(lanes, &vertex.path, &ray, radiance);
         if wavefront.shadows.items.len() >= FULL {
-            wavefront.trace_shadows();
+            filters::trace_shadows(wavefront);
         }
     }
 }
@@ -179,28 +209,33 @@ fn add_direct_light<S: Simd>(wavefront: &mut Wavefront<'_, S>, vertex: &Vertex<S
 /// The ray along a sample, the path on it, and where that carries any light. As in the classic
 /// tracers, refraction does not scale radiance.
 #[inline(always)]
-fn spawn<S: Simd>(vertex: &Vertex<S>, sample: &Sample<S>) -> (Rays<S>, RayItem<S>, Mask<S>) {
+fn spawn<S: Simd>(
+    objects: &Objects,
+    vertex: &Vertex<S>,
+    sample: &Sample<S>,
+) -> (Rays<S>, RayItem<S>, Mask<S>) {
     let sample = vertex.bsdf.to_world(sample);
-    let (ray, mut item) = vertex.spawn(&sample);
+    let (ray, mut item) = vertex.spawn(objects, &sample);
     item.path.throughput *= sample.weight;
     (ray, item, vertex.live & item.path.throughput.is_lit())
 }
 
+/// The same, after roulette.
 #[inline(always)]
 fn spawn_branch<S: Simd>(
+    objects: &Objects,
     vertex: &Vertex<S>,
     sample: &Sample<S>,
     u: Float<S>,
-    next: &mut RayQueue<S>,
-) {
-    let (ray, mut item, is_lit) = spawn(vertex, sample);
+) -> (Rays<S>, RayItem<S>, Mask<S>) {
+    let (ray, mut item, is_lit) = spawn(objects, vertex, sample);
     let path = &mut item.path;
     let survival = (path.throughput.max_component() / FAINT).min(1.0);
     path.throughput *= 1.0 / survival;
     // Branches that shared their numbers would live and die together.
     path.id.pixel =
         sample.lobe.has(LobeFlags::TRANSMISSION).select(path.id.pixel.hash(), path.id.pixel);
-    next.push(is_lit & u.lt(survival), &ray, &item);
+    (ray, item, is_lit & u.lt(survival))
 }
 
 /// Point `index` of a Fibonacci lattice of `count` points, shifted at random.
