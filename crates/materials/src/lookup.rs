@@ -49,29 +49,30 @@ impl Bitmap {
     fn texels<const N: usize>(&self, places: [(u32, u32); N], channel: Channel) -> [Rgba; N] {
         let index = |(x, y): (u32, u32)| y as usize * self.width as usize + x as usize;
         let mut found = [Rgba::zero(); N];
-        for (found, place) in found.iter_mut().zip(places) {
-            *found = match &self.texels {
-                Texels::Bytes(texels) => {
-                    let levels = if channel == Channel::Color { &*FROM_SRGB } else { &*LINEAR };
-                    Rgba::load(&texels[index(place)].map(|level| levels[usize::from(level)]))
+        match &self.texels {
+            Texels::Bytes(texels) => {
+                let levels = if channel == Channel::Color { &*FROM_SRGB } else { &*LINEAR };
+                for (found, place) in found.iter_mut().zip(places) {
+                    *found = Rgba::load(&texels[index(place)].map(|it| levels[usize::from(it)]));
                 }
-                Texels::Shorts(texels) => decode_shorts(texels[index(place)], channel),
-                Texels::Floats(texels) => {
+            }
+            Texels::Shorts(texels) => {
+                let levels = (channel == Channel::Color).then(|| SHORTS_FROM_SRGB.as_slice());
+                let decode = |it: u16| levels.map_or(unit(it), |levels| levels[usize::from(it)]);
+                for (found, place) in found.iter_mut().zip(places) {
+                    let [r, g, b, alpha] = texels[index(place)];
+                    *found = Rgba::load(&[decode(r), decode(g), decode(b), unit(alpha)]);
+                }
+            }
+            Texels::Floats(texels) => {
+                for (found, place) in found.iter_mut().zip(places) {
                     let texel = Rgba::load(&texels[index(place)]);
-                    texel.gt(0.0).or_zero(texel.min(1e20))
+                    *found = texel.gt(0.0).or_zero(texel.min(1e20));
                 }
-            };
+            }
         }
         found
     }
-}
-
-#[inline(never)]
-fn decode_shorts(texel: [u16; 4], channel: Channel) -> Rgba {
-    Rgba::load(&match channel {
-        Channel::Color => texel.map(|level| SHORTS_FROM_SRGB[usize::from(level)]),
-        _ => texel.map(unit),
-    })
 }
 
 #[inline(always)]
@@ -111,15 +112,17 @@ impl ImageTexture {
 
     #[inline(always)]
     fn on_picture(&self, s: f32, t: f32) -> Color {
-        let is_plain = self.wrap == [Wrap::Repeat; 2] && self.filter == Filter::Bilinear;
+        let is_plain = (self.wrap == [Wrap::Repeat; 2])
+            & (self.filter == Filter::Bilinear)
+            & ([self.base, self.gain].map(f32::to_bits) == [0.0, 1.0].map(f32::to_bits))
+            & self.mask.is_none();
         // Rows run down the picture, and `t` runs up it.
-        self.adjusted(if is_plain && self.mask.is_none() {
-            let x = (s - s.floor()) * self.bitmap.width as f32;
-            let y = (t.ceil() - t) * self.bitmap.height as f32;
-            self.bitmap.bilinear(x, y, self.channel)
-        } else {
-            self.filtered(s, 1.0 - t)
-        })
+        if !is_plain {
+            return self.filtered(s, 1.0 - t);
+        }
+        let x = (s - s.floor()) * self.bitmap.width as f32;
+        let y = (t.ceil() - t) * self.bitmap.height as f32;
+        self.bitmap.bilinear(x, y, self.channel) * self.factor
     }
 
     /// What the texture shows at the centre of one texel, counted from the top left.
@@ -130,13 +133,12 @@ impl ImageTexture {
 
     #[inline(always)]
     fn adjusted(&self, color: Color) -> Color {
-        let value = Rgba::load(&[color.r, color.g, color.b, 0.0]) * self.gain + self.base;
-        let value = value.gt(0.0).or_zero(value.min(1e20));
-        Color::new(value[0], value[1], value[2]) * self.factor
+        let bounded = |value: f32| if value > 0.0 { value.min(1e20) } else { 0.0 };
+        color.map(|value| bounded(self.base + self.gain * value)) * self.factor
     }
 
     /// The general lookup, at shares of the way across the picture and down it.
-    #[inline(never)]
+    #[cold]
     fn filtered(&self, across: f32, down: f32) -> Color {
         let columns = taps(across, self.bitmap.width, self.wrap[0], self.filter);
         let rows = taps(down, self.bitmap.height, self.wrap[1], self.filter);
@@ -150,7 +152,7 @@ impl ImageTexture {
                 total += weight;
             }
         }
-        sum * total.recip()
+        self.adjusted(sum * total.recip())
     }
 }
 

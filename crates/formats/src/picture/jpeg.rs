@@ -10,6 +10,7 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 use super::Cause;
 use super::raster::{self, Buffers};
 
+const CUT_SHORT: &str = "unexpected end of file";
 const END_OF_IMAGE: &[u8] = &[0xff, 0xd9];
 
 pub fn read(bytes: &[u8]) -> Result<Bitmap, Cause> {
@@ -18,19 +19,23 @@ pub fn read(bytes: &[u8]) -> Result<Bitmap, Cause> {
             return Err(cause);
         }
         // Some encoders leave out only the last marker.
-        decode(&[bytes, END_OF_IMAGE].concat(), true).map_err(|_| "unexpected end of file".into())
+        decode(&[bytes, END_OF_IMAGE].concat(), true).map_err(|_| CUT_SHORT.into())
     })
 }
 
-fn decode(bytes: &[u8], is_strict: bool) -> Result<Bitmap, Cause> {
+fn decode(bytes: &[u8], lacks_end: bool) -> Result<Bitmap, Cause> {
     let options = DecoderOptions::default()
-        .set_strict_mode(is_strict)
+        .set_strict_mode(lacks_end)
         .set_max_width(usize::MAX)
         .set_max_height(usize::MAX);
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options);
     // An early end is then an error, but not the harmless slips that strict mode refuses.
     decoder.set_incremental_mode(true);
     decoder.decode_headers()?;
+    // A progressive picture looks whole wherever it is cut, so only its marker can tell.
+    if lacks_end && decoder.info().is_some_and(|info| info.sof.is_progressive()) {
+        return Err(CUT_SHORT.into());
+    }
     let (width, height) = decoder.dimensions().ok_or("it has no size")?;
     let space = decoder.input_colorspace().filter(|space| *space == ColorSpace::Luma);
     let space = space.unwrap_or(ColorSpace::RGB);
