@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -122,7 +123,7 @@ impl<'a> Reader<'a> {
                 continue;
             };
             let key = (file.as_str(), variant(crease, filter));
-            if !by_name.contains_key(&key) {
+            if let Entry::Vacant(vacant) = by_name.entry(key) {
                 let is_angle = crease.is_none_or(|degrees| (0.0..=180.0).contains(&degrees));
                 let path = require(is_angle, "must be from 0 to 180 degrees")
                     .at("crease")
@@ -133,7 +134,7 @@ impl<'a> Reader<'a> {
                     wanted.push((path, Needs { crease, filter, ..Needs::default() }));
                     wanted.len() - 1
                 });
-                by_name.insert(key, slot);
+                vacant.insert(slot);
             }
             let replacements = materials.0.iter().map(|(_, name)| name.as_str());
             let mut names = replacements.chain(object.material.iter().map(|name| &*name.0));
