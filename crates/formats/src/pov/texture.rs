@@ -17,7 +17,8 @@ pub fn color(tokens: &mut Tokens) -> Result<(Color, f32), Error> {
         "<" => {}
         _ => return Err(tokens.unexpected(word, "rgb or rgbf")),
     }
-    let [r, g, b, filter] = if word == "rgbf" {
+    // POV-Ray takes a fourth number as the filter, even after `rgb`.
+    let [r, g, b, filter] = if word == "rgbf" || tokens.peek() == "<" {
         tokens.numbers()?
     } else {
         let [r, g, b] = tokens.numbers()?;
