@@ -41,6 +41,38 @@ fn no_color_wins() {
     assert!(exits(1, command.env("NO_COLOR", "1")).err.starts_with("error: cannot read"));
 }
 
+#[cfg(unix)]
+#[test]
+fn no_escape_code_of_the_user_reaches_the_terminal() {
+    // A window title, a colour, the 8-bit form of another, and a backspace.
+    let evil = "\x1b]0;x\x07\x1b[35m\u{9b}2J\x08";
+    let folder = Folder::new();
+    let model = format!("mtllib {evil}.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl {evil}\nf 1 2 3\n");
+    folder.write(&format!("{evil}.obj"), format!("{model}usemtl no{evil}\nf 3 2 1\n"));
+    folder.write(&format!("{evil}.mtl"), format!("newmtl {evil}\nKe 1 1 1\nmap_Kd {evil}.jpg"));
+    folder.write(&format!("{evil}.ron"), format!("Scene({evil})"));
+    for (code, line) in [
+        (0, "check @.obj"),
+        (1, "check @.ron"),
+        (0, "new new@.ron"),
+        (0, "render @.obj --size 8x8 -s 9 --time 1ns -o @.exr"),
+        (1, "render @.obj --size 8x8 -o @.exr"),
+        (1, "render @.obj --size 9x9 -o @.exr --resume"),
+        (0, "merge @.exr --partial -o @.png"),
+        (1, "merge @.exr @.exr -o a.png"),
+        (1, "diff @.png wood.png"),
+        (1, "diff @.gif wood.png"),
+        (2, "render --size @"),
+        (2, "merge --@"),
+    ] {
+        // Colours are on, as on a terminal.
+        let said = exits(code, folder.command(&line.replace('@', evil)).env("CLICOLOR_FORCE", "1"));
+        let own_colours = ["\x1b[0m", "\x1b[1m", "\x1b[31m", "\x1b[33m", "\n"];
+        let text = own_colours.iter().fold(said.out + &said.err, |text, it| text.replace(it, ""));
+        assert!(!text.is_empty() && !text.contains(char::is_control), "{line}: {text:?}");
+    }
+}
+
 #[test]
 fn closed_pipes_are_no_failure() {
     let folder = Folder::new();

@@ -95,7 +95,18 @@ impl Folder {
         for name in ["DISPLAY", "NO_COLOR", "CLICOLOR_FORCE"] {
             command.env_remove(name);
         }
+        // Where samples are rescued to.
+        command.env("HOME", self.path("home")).env("TMPDIR", self.path("tmp"));
         command
+    }
+
+    /// The command, which a shell starts after some `setup` of its own.
+    #[cfg(unix)]
+    pub fn command_after(&self, setup: &str, line: &str) -> Command {
+        let mut shell = self.program("sh");
+        shell.args(["-c", &format!(r#"{setup}; exec "$0" "$@""#), RAYSHOAL]);
+        shell.args(line.split_whitespace());
+        shell
     }
 
     /// The command, with the words of `line`.

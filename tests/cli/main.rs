@@ -6,6 +6,8 @@ mod docs;
 mod habits;
 mod harness;
 #[cfg(target_os = "linux")]
+mod memory;
+#[cfg(target_os = "linux")]
 mod preview;
 mod resuming;
 #[cfg(unix)]
@@ -13,3 +15,4 @@ mod running;
 mod scenes;
 #[cfg(unix)]
 mod stopping;
+mod versions;

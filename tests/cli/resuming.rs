@@ -60,24 +60,25 @@ fn a_change_is_refused_with_its_reason() {
     folder.ok("render scene.ron -o a.exr");
     let resume = "render scene.ron -o a.exr --resume";
     for (flags, reason) in [
-        ("--size 40x25", "size: 41x25, against 40x25"),
-        ("--seed 1", "seed: 0, against 1"),
-        ("--orbit 1", "camera: "),
-        ("--max-bounces 3", "integrator: path, against path --max-bounces 3"),
-        ("--sampler independent", "sampler: "),
-        ("--sky 1", "--sky: none, against 1,1,1"),
-        ("--transparent", "transparent: "),
-        ("--part 1/2", "parts: 1, against 2"),
+        ("--size 40x25", "the size changed from `41x25` to `40x25`"),
+        ("--seed 1", "the seed changed from `0` to `1`"),
+        ("--orbit 1", "the camera changed from `--eye 0,1,5 "),
+        ("--max-bounces 3", "the integrator changed from `path` to `path --max-bounces 3`"),
+        ("--sampler independent", "the sampler changed"),
+        ("--sky 1", "--sky was left out, and is now `1,1,1`"),
+        ("--sky wood.png", "wood.png is read now, and was not before"),
+        ("--transparent", "the background changed from `opaque` to `transparent`"),
+        ("--part 1/2", "the number of parts changed from `1` to `2`"),
     ] {
         folder.refuses(1, &format!("{resume} {flags}"), reason);
     }
     folder.ok(&format!("{resume} --exposure 1 --threads 1"));
     folder.write("scene.ron", SCENE.replace("0.8", "0.7"));
-    folder.refuses(1, resume, "the scene file's contents");
+    folder.refuses(1, resume, "the scene file was edited or replaced");
 
     folder.write("ball.pov", "sphere { <0, 0, 5>, 1 }");
     folder.ok("render ball.pov --size 8x8 -s 4 -o ball.exr");
-    folder.refuses(1, "render ball.pov --size 8x8 -s 9 -o ball.exr --resume", "on a grid: 4");
+    folder.refuses(1, "render ball.pov --size 8x8 -s 9 -o ball.exr --resume", "4 spp on a grid");
 }
 
 #[test]
@@ -91,44 +92,59 @@ fn a_render_may_move_but_its_textures_may_not_change() {
     let mut moved = here.command("render --size 8x8 -s 4 -o a.exr --resume");
     assert_has(&exits(0, moved.arg(there.path("model.obj"))).err, "Resuming");
     here.paint("木 é.png", [0.4; 3]);
-    here.refuses(1, "render model.obj --size 8x8 -o a.exr --resume", "木 é.png's contents");
-}
-
-/// Never make this file again: it stands for those that users have.
-const VERSION_1: &[u8] = include_bytes!("version-1.exr");
-const VERSION_1_SCENE: &str =
-    "Scene(image: (width: 20, height: 2, samples: 8), sky: Color(1, 0.5, 0.25), objects: [])";
-
-#[test]
-fn a_version_1_checkpoint_still_resumes() {
-    let folder = Folder::new();
-    folder.write("sky.ron", VERSION_1_SCENE);
-    folder.write("sky.checkpoint.exr", VERSION_1);
-    let stats = folder.ok("render sky.ron -o sky.exr --resume --stats").stats();
-    assert_eq!(stats["paths"], 20 * 2 * 7);
-    assert_eq!(folder.image("sky.exr").pixels, [[1.0, 0.5, 0.25, 1.0]; 40]);
+    here.refuses(1, "render model.obj --size 8x8 -o a.exr --resume", "木 é.png was edited");
 }
 
 #[test]
-fn a_damaged_or_foreign_checkpoint_is_refused() {
+fn a_kept_checkpoint_outlives_every_other_render() {
     let folder = Folder::new();
-    folder.write("sky.ron", VERSION_1_SCENE);
-    let edited = |old: &[u8], new: &[u8]| {
-        let at = VERSION_1.windows(old.len()).position(|bytes| bytes == old).unwrap();
-        [&VERSION_1[..at], new, &VERSION_1[at + old.len()..]].concat()
-    };
-    let version = |digit: &[u8]| [b"version\0string\0\x01\0\0\0", digit].concat();
-    folder.paint("plain.exr", [1.0; 3]);
-    for (bytes, words) in [
-        (edited(&version(b"1"), &version(b"2")), "its format is version 2"),
-        (edited(b"2*1", b"9*1"), "tileSamples is missing or damaged"),
-        (edited(&0.25_f32.to_le_bytes(), &f32::NAN.to_le_bytes()), "not a number"),
-        (VERSION_1[..VERSION_1.len() - 9].to_vec(), "cannot read sky.checkpoint.exr"),
-        (Vec::new(), "cannot read sky.checkpoint.exr"),
-        (folder.bytes("plain.exr"), "it is no checkpoint"),
-    ] {
-        folder.write("sky.checkpoint.exr", bytes);
-        folder.refuses(1, "render sky.ron --resume", words);
+    folder.ok("render scene.ron -s 64 --time 1h");
+    let kept = folder.bytes("scene.checkpoint.exr");
+    // These need no checkpoint.
+    for flags in ["--seed 1", "--seed 1 -o scene.exr", "-s 4", "-s 4 -o scene.exr"] {
+        assert_eq!(folder.ok(&format!("render scene.ron -q {flags}")).err, "");
+        assert!(folder.bytes("scene.checkpoint.exr") == kept, "{flags}");
     }
-    folder.refuses(1, "render sky.ron", "--restart");
+    // These do, and so does a draft of the same picture.
+    for (number, flags) in (1..).zip([
+        "--seed 1 --time 1ns",
+        "-s 4 --time 1h",
+        "--seed 1 --checkpoint-every 1ns",
+        "--seed 1 --checkpoint scene.checkpoint.exr",
+    ]) {
+        folder.write("scene.checkpoint.exr", &kept);
+        let name = format!("scene.checkpoint-{number}.exr");
+        assert_has(
+            &folder.ok(&format!("render scene.ron {flags}")).err,
+            &format!("kept as {name}"),
+        );
+        assert!(folder.bytes(&name) == kept && folder.bytes("scene.checkpoint.exr") != kept);
+    }
+    let resume = "render scene.ron --resume --checkpoint scene.checkpoint-1.exr -s 65 --stats";
+    assert_eq!(folder.ok(resume).stats()["paths"], PIXELS);
+
+    for flags in ["--seed 1 -s 32", "--seed 2 -s 4 --restart"] {
+        folder.ok(&format!("render scene.ron --time 1h {flags}"));
+        assert!(!folder.has("scene.checkpoint-5.exr"), "{flags}");
+    }
+}
+
+#[test]
+fn resuming_takes_the_file_with_the_most_samples_of_the_picture() {
+    // What left the checkpoint, what wrote the last output, and the samples had and still to come.
+    for (stale, better, had, goal) in [
+        ("-s 40 --time 1ns", "-s 100", 100, 100),
+        ("-s 40 --time 1ns", "-s 30", 30, 40),
+        ("-s 8", "-s 20", 20, 20),
+        ("-s 50 --seed 1", "-s 20", 20, 20),
+        ("-s 50", "-s 20", 50, 50),
+    ] {
+        let folder = Folder::new();
+        folder.ok(&format!("render scene.ron -o a.exr --checkpoint a.checkpoint.exr {stale}"));
+        folder.ok(&format!("render scene.ron -o b.exr {better}"));
+        let stats = folder.ok("render scene.ron -o a.exr -o b.exr --resume --stats").stats();
+        assert_eq!(stats["paths"], PIXELS * (goal - had), "{stale} and {better}");
+        assert_same(&folder.image("b.exr"), &folder.render(&format!("scene.ron -s {goal}")));
+        assert_eq!(folder.has("a.checkpoint.exr"), stale.contains("--seed"));
+    }
 }

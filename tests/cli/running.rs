@@ -2,12 +2,10 @@
 
 use std::io::read_to_string;
 use std::os::unix::process::ExitStatusExt;
-use std::process::{Child, Command};
+use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
-pub const SIGINT: i32 = 2;
-pub const SIGKILL: i32 = 9;
-pub const SIGTERM: i32 = 15;
+pub use libc::{SIGINT, SIGKILL, SIGTERM};
 
 /// A process that ends with its test, however that goes.
 pub struct Running(pub Child);
@@ -23,11 +21,17 @@ impl Running {
     }
 
     /// Sends a signal, of which the process must die. Gives its standard error, if that is a pipe.
-    pub fn end_by(mut self, signal: i32) -> String {
+    pub fn end_by(self, signal: i32) -> String {
         self.signal(signal);
-        let said = self.0.stderr.take().map_or(String::new(), |pipe| read_to_string(pipe).unwrap());
-        assert_eq!(self.0.wait().unwrap().signal(), Some(signal), "{said}");
+        let (status, said) = self.wait();
+        assert_eq!(status.signal(), Some(signal), "{said}");
         said
+    }
+
+    /// How it ends, and its standard error if that is a pipe.
+    pub fn wait(mut self) -> (ExitStatus, String) {
+        let said = self.0.stderr.take().map_or(String::new(), |pipe| read_to_string(pipe).unwrap());
+        (self.0.wait().unwrap(), said)
     }
 }
 

@@ -124,6 +124,26 @@ fn a_model_needs_no_scene_and_can_be_given_one() {
 }
 
 #[test]
+fn check_lists_bounds_materials_and_area_lights() {
+    let folder = Folder::new();
+    let summary = folder.ok("check scene.ron").out;
+    assert_has(&summary, "bounds       -1,0,-1 to 4,6,4, without planes\n");
+    assert_has(&summary, "area lights  objects[2]\n");
+
+    let faces = "usemtl wood\nf 1 2 3\nusemtl neon tube\nf 1 2 4";
+    folder.write(
+        "sign.obj",
+        format!("mtllib sign.mtl\nv 0 0 0\nv 1 0 0\nv 0 2 0\nv 0 0 0.3\n{faces}"),
+    );
+    folder.write("sign.mtl", "newmtl wood\nKd 1 1 1\nnewmtl neon tube\nKe 5 5 5");
+    let summary = folder.ok("check sign.obj --up z").out;
+    assert_has(&summary, "bounds       0,0,-2 to 1,0.3,0\n");
+    assert_has(&summary, "materials    `neon tube`, `wood`\n");
+    assert_has(&summary, "area lights  `neon tube` of objects[0]\n");
+    assert_has(&folder.ok("check model.obj").out, "area lights  none\n");
+}
+
+#[test]
 fn the_built_in_example_is_the_new_scene() {
     let folder = Folder::new();
     folder.ok("new first.ron");

@@ -132,3 +132,25 @@ fn a_checkpoint_resumes_its_own_picture_and_no_other() {
     second.set_scene(&scene).unwrap();
     assert!(matches!(second.resume(&path), Err(Error::UnknownSource { .. })));
 }
+
+#[test]
+fn a_scene_that_is_saved_after_it_was_read_is_another_scene() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, checkpoint) = (folder.path().join("a.ron"), folder.path().join("a.exr"));
+    let read = |sky: &str| {
+        let image = "image: (width: 2, height: 2)";
+        std::fs::write(&path, format!("Scene({image}, sky: Color({sky}), objects: [])")).unwrap();
+        rayshoal::formats::load(&path).unwrap()
+    };
+    // Each fingerprint is taken while the file says red.
+    let [blue, mut red] = [read("0, 0, 1"), read("1, 0, 0")].map(|loaded| {
+        let mut options = SessionOptions::default();
+        options.source = loaded.fingerprint();
+        Session::with_options(&Scene::new(&loaded.description).unwrap(), options).unwrap()
+    });
+    blue.save_checkpoint(&checkpoint).unwrap();
+    let Err(Error::ForeignCheckpoint { mismatches, .. }) = red.resume(&checkpoint) else {
+        panic!("red and blue were blended")
+    };
+    assert_eq!(Vec::from_iter(mismatches.iter().map(|it| &it.name)), ["the scene file's contents"]);
+}

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use rayshoal_film::FileError;
+use rayshoal_film::{FileError, Mismatch, SizeError};
 use rayshoal_scene::BuildError;
 
 use crate::denoise::DenoiseError;
@@ -18,6 +18,9 @@ pub enum Error {
     /// An output or a checkpoint could not be written or read.
     #[error(transparent)]
     File(#[from] FileError),
+    /// The picture is too large for memory.
+    #[error(transparent)]
+    Size(#[from] SizeError),
     /// The denoiser is missing, or failed.
     #[error(transparent)]
     Denoise(#[from] DenoiseError),
@@ -34,14 +37,14 @@ pub enum Error {
     },
     /// A checkpoint holds the samples of another picture.
     #[error(
-        "cannot resume {}, as the scene or its settings have changed. Then, against now:\n  {}",
-        path.display(), differences.join("\n  ")
+        "cannot resume {}, as the scene or its settings have changed:{}",
+        path.display(), mismatches.iter().map(|it| format!("\n  {it}")).collect::<String>()
     )]
     ForeignCheckpoint {
         /// The checkpoint.
         path: PathBuf,
-        /// A line for each.
-        differences: Vec<String>,
+        /// What has changed since it was written.
+        mismatches: Vec<Mismatch>,
     },
     /// Nothing says which scene is being rendered, so any checkpoint might be another's.
     #[error("cannot resume {}: the session's options give no `source` for its scene", path.display())]

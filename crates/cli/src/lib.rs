@@ -34,8 +34,8 @@ pub use session::{Session, Status};
 pub mod film {
     pub use rayshoal_film::{
         Aovs, Difference, FileError, Film, Fingerprint, Gamma, HeatMap, Image, MAX_PIXELS,
-        MAX_SIDE, MergeError, Merged, Part, Record, Render, SizeError, Tile, ToneMap,
-        ViewTransform, check_output, check_size, merge,
+        MAX_SIDE, MergeError, Merged, Mismatch, MixedVersions, Part, Record, Render, Saved,
+        SizeError, Tile, ToneMap, ViewTransform, check_memory, check_output, check_size, merge,
     };
 }
 

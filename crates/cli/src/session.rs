@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{self, Continue};
 use std::path::Path;
 
-use rayshoal_film::{Aovs, Film, Image, Record, Render};
+use rayshoal_film::{Aovs, Film, Image, MixedVersions, Record, Render, check_memory};
 use rayshoal_integrators::{Aov, Renderer, Statistics};
 use rayshoal_scene::Scene;
 use rayshoal_scene::description::{Camera, ImageSettings, MAX_SAMPLES};
@@ -47,7 +47,8 @@ pub struct Session {
 }
 
 impl Session {
-    /// With the default options. It fails if the image settings or the integrator's are out of range.
+    /// With the default options. It fails if the image settings or the integrator's are out of
+    /// range, or the picture is too large for memory.
     pub fn new(scene: &Scene) -> Result<Self, Error> {
         Self::with_options(scene, SessionOptions::default())
     }
@@ -56,7 +57,7 @@ impl Session {
     pub fn with_options(scene: &Scene, options: SessionOptions) -> Result<Self, Error> {
         let scene = with_goal(scene.clone(), &options);
         Ok(Self {
-            render: blank(options.record(&scene)?),
+            render: Render::new(options.record(&scene)?)?,
             renderer: renderer(&scene, &options),
             statistics: Statistics::default(),
             canceller: Canceller::default(),
@@ -127,10 +128,11 @@ impl Session {
         let mut scene = self.scene.clone();
         scene.image = image;
         let scene = with_goal(scene, &self.options);
-        let record = self.options.record(&scene)?;
-        if !record.differences(&self.render.record).is_empty() {
+        let mut record = self.options.record(&scene)?;
+        if !record.mismatches(&self.render.record).is_empty() {
             return self.restart(scene, self.options.clone());
         }
+        record.versions.append(&mut self.render.record.versions);
         (self.scene, self.render.record) = (scene, record);
         self.render.record.finished = self.samples() >= self.goal();
         Ok(())
@@ -150,7 +152,7 @@ impl Session {
             render.film.clear();
             (render.record, render.aovs, render.denoised) = (record, None, None);
         } else {
-            *render = blank(record);
+            *render = Render::new(record)?;
         }
         self.canceller.take();
         // Giving a large guide's memory back takes milliseconds, which a viewer would feel.
@@ -162,14 +164,14 @@ impl Session {
 
     /// Renders the albedo, normal and depth, which [`Self::save`] then puts in an EXR.
     ///
-    /// `progress` is as for [`Self::render_until`]. The only error is [`Error::Cancelled`].
+    /// `progress` is as for [`Self::render_until`]. It fails if it is cancelled, or for lack of memory.
     pub fn render_aovs(
         &mut self,
         progress: impl Fn(u64) -> ControlFlow<()> + Sync,
     ) -> Result<&Aovs, Error> {
+        check_memory(self.render.record.size, Film::PIXEL_BYTES + Aovs::PIXEL_BYTES)?;
         let render = |aov, samples| {
-            let mut film = Film::new(self.render.film.width(), self.render.film.height())
-                .expect("it has this size");
+            let mut film = Film::new(self.render.film.width(), self.render.film.height())?;
             let renderer = self.renderer.clone().first_sample(0).aov(aov);
             renderer.fill(&mut film, samples, self.canceller.or(&progress));
             let is_whole = !self.canceller.take() && *film.samples().start() == samples;
@@ -187,12 +189,13 @@ impl Session {
     /// Denoises the picture so far, after rendering the AOVs if it has none. Until more samples
     /// come, [`Self::save`] uses the result for a PNG, and puts it beside the raw one in an EXR.
     pub fn denoise(&mut self, denoiser: &Denoiser) -> Result<&Image, Error> {
-        let image = self.image();
-        let denoised = match &self.render.aovs {
-            Some(aovs) => denoiser.denoise(image, aovs),
-            None => denoiser.denoise(image, self.render_aovs(|_| Continue(()))?),
-        };
-        Ok(self.render.denoised.insert(denoised?))
+        if self.render.aovs.is_none() {
+            self.render_aovs(|_| Continue(()))?;
+        }
+        check_memory(self.render.record.size, Image::PIXEL_BYTES)?;
+        let aovs = self.render.aovs.as_ref().expect("they have been rendered");
+        let denoised = denoiser.denoise(self.image(), aovs)?;
+        Ok(self.render.denoised.insert(denoised))
     }
 
     /// Writes a PNG or an EXR, by extension and atomically. Such an EXR can be resumed too.
@@ -207,27 +210,25 @@ impl Session {
 
     /// Takes the samples of a checkpoint in place of its own, and goes on from them.
     ///
+    /// It gives a warning if another version of rayshoal took any of them.
+    ///
     /// # Errors
     ///
     /// If the file cannot be read, or is not known to be of this picture. All is then as it was.
-    pub fn resume(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let (path, record) = (path.as_ref(), &self.render.record);
+    pub fn resume(&mut self, path: impl AsRef<Path>) -> Result<Option<MixedVersions>, Error> {
+        let (path, record) = (path.as_ref(), self.options.record(&self.scene)?);
         if self.options.source.is_empty() {
             return Err(Error::UnknownSource { path: path.into() });
         }
-        let earlier = Record::read(path)?;
-        let mut differences = earlier.differences(record);
-        if earlier.part.number() != record.part.number() {
-            differences.push(format!("part: {}, against {}", earlier.part, record.part));
+        let mismatches = Record::read(path)?.mismatches_to_resume(&record);
+        if !mismatches.is_empty() {
+            return Err(Error::ForeignCheckpoint { path: path.into(), mismatches });
         }
-        if !differences.is_empty() {
-            return Err(Error::ForeignCheckpoint { path: path.into(), differences });
-        }
-        let mut render = blank(record.clone());
+        let mut render = Render::new(record)?;
         render.add_file(path)?;
         self.render = render;
         self.render.record.finished = self.samples() >= self.goal();
-        Ok(())
+        Ok(self.render.record.mixed_versions())
     }
 
     /// The scene, with the camera and the image settings as they now are.
@@ -273,7 +274,9 @@ impl Session {
 
 fn with_goal(mut scene: Scene, options: &SessionOptions) -> Scene {
     if options.unlimited {
-        scene.image.samples = MAX_SAMPLES;
+        // Each part then starts at a multiple of a large power of two, where Sobol points are even.
+        let parts = options.part.count();
+        scene.image.samples = MAX_SAMPLES / parts.next_power_of_two() * parts;
     }
     scene
 }
@@ -284,8 +287,4 @@ fn renderer(scene: &Scene, options: &SessionOptions) -> Renderer {
         .seed(options.seed)
         .simd_level(options.simd_level)
         .first_sample(first_sample)
-}
-
-fn blank(record: Record) -> Render {
-    Render::new(record).expect("the image settings were checked")
 }

@@ -7,10 +7,10 @@ use rayon::prelude::*;
 
 use crate::file::{Cause, draft_for};
 use crate::scanlines::{color_names, write_exr};
-use crate::{FileError, Gamma, Image, ViewTransform, write_atomically};
+use crate::{FileError, Film, Gamma, Image, Tile, ViewTransform, write_atomically};
 
-/// PNG levels are made this many pixels at a time, so that a huge picture needs no second copy.
-const BAND: usize = 1 << 20;
+/// PNG levels are made about this many pixels at a time, so that a huge picture needs no second copy.
+const BAND: u32 = 1 << 20;
 
 /// A kind of file that a picture can be saved as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,38 +41,58 @@ pub fn check_output(path: &Path) -> Result<(), FileError> {
 impl Image {
     /// Writes a PNG or an EXR, by extension and atomically. `view` applies to a PNG alone.
     pub fn save(&self, path: &Path, view: ViewTransform, alpha: bool) -> Result<(), FileError> {
-        let format = Format::of(path)?;
+        let (format, size) = (Format::of(path)?, [self.width, self.height]);
         write_atomically(path, |file| match format {
-            Format::Png => self.write_png(file, view, alpha),
-            Format::Exr => {
-                write_exr(file, [self.width, self.height], &[(color_names(alpha), self)], &[])
-            }
+            Format::Png => write_png(file, size, self.pixels.chunks(BAND as usize), view, alpha),
+            Format::Exr => write_exr(file, size, &[(color_names(alpha), self)], &[]),
         })
     }
+}
 
-    fn write_png(&self, file: impl Write, view: ViewTransform, alpha: bool) -> Result<(), Cause> {
-        let mut encoder = png::Encoder::new(file, self.width, self.height);
-        let color = if alpha { png::ColorType::Rgba } else { png::ColorType::Rgb };
-        encoder.set_color(color);
-        encoder.set_compression(png::Compression::Fast);
-        // Another curve is chosen for the levels that it gives, which a viewer would undo if told.
-        if view.gamma == Gamma::Srgb {
-            encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-        }
-        let mut writer = encoder.write_header()?;
-        let mut stream = writer.stream_writer_with_size(1 << 16)?;
-        let mut bytes = Vec::new();
-        for band in self.pixels.chunks(BAND) {
-            bytes.resize(band.len() * color.samples(), 0);
-            bytes.par_chunks_mut(color.samples()).zip(band).for_each(|(levels, &pixel)| {
-                let pixel = if alpha { unpremultiplied(pixel) } else { pixel };
-                levels.copy_from_slice(&view.levels(pixel)[..levels.len()]);
-            });
-            stream.write_all(&bytes)?;
-        }
-        stream.finish()?;
-        Ok(writer.finish()?)
+impl Film {
+    /// As [`Image::save`] would write the means.
+    pub(crate) fn save_png(
+        &self,
+        path: &Path,
+        view: ViewTransform,
+        alpha: bool,
+    ) -> Result<(), FileError> {
+        let (width, height) = (self.width(), self.height());
+        let rows = (BAND / width).next_multiple_of(Tile::SIDE);
+        let bands = (0..height).step_by(rows as usize).map(|y| self.means(y..height.min(y + rows)));
+        write_atomically(path, |file| write_png(file, [width, height], bands, view, alpha))
     }
+}
+
+fn write_png(
+    file: impl Write,
+    [width, height]: [u32; 2],
+    bands: impl Iterator<Item: AsRef<[[f32; 4]]>>,
+    view: ViewTransform,
+    alpha: bool,
+) -> Result<(), Cause> {
+    let mut encoder = png::Encoder::new(file, width, height);
+    let color = if alpha { png::ColorType::Rgba } else { png::ColorType::Rgb };
+    encoder.set_color(color);
+    encoder.set_compression(png::Compression::Fast);
+    // Another curve is chosen for the levels that it gives, which a viewer would undo if told.
+    if view.gamma == Gamma::Srgb {
+        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    }
+    let mut writer = encoder.write_header()?;
+    let mut stream = writer.stream_writer_with_size(1 << 16)?;
+    let mut bytes = Vec::new();
+    for band in bands {
+        let band = band.as_ref();
+        bytes.resize(band.len() * color.samples(), 0);
+        bytes.par_chunks_mut(color.samples()).zip(band).for_each(|(levels, &pixel)| {
+            let pixel = if alpha { unpremultiplied(pixel) } else { pixel };
+            levels.copy_from_slice(&view.levels(pixel)[..levels.len()]);
+        });
+        stream.write_all(&bytes)?;
+    }
+    stream.finish()?;
+    Ok(writer.finish()?)
 }
 
 /// PNG stores colour as if the pixel were fully covered.

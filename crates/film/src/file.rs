@@ -1,7 +1,7 @@
 //! Opening files without hanging, and writing them without losing the last good one.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -56,20 +56,38 @@ fn require_regular(metadata: &fs::Metadata) -> io::Result<()> {
 }
 
 /// Replaces `path` with all that `write` writes, or leaves it as it was.
+///
+/// The file keeps its permissions. On success it is on the disk, and outlasts a power cut.
 pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<&File>) -> Result<(), Cause>,
 ) -> Result<(), FileError> {
     let replace = || -> Result<(), Cause> {
         let (draft, target) = draft_for(path)?;
+        if let Ok(replaced) = fs::metadata(&target) {
+            // Some file systems have no permissions, which is no reason to lose a picture.
+            _ = draft.as_file().set_permissions(replaced.permissions());
+        }
         let mut writer = BufWriter::with_capacity(1 << 18, draft.as_file());
         write(&mut writer)?;
         // Unless the data reaches the disk before the name does, a power cut can empty the file.
         writer.into_inner().map_err(|error| error.into_error())?.sync_data()?;
-        draft.persist(target).map_err(|failure| failure.error)?;
-        Ok(())
+        draft.persist(&target).map_err(|failure| failure.error)?;
+        Ok(target.parent().map_or(Ok(()), sync_folder)?)
     };
     replace().map_err(|cause| FileError::writing(path, cause))
+}
+
+/// Until a new name reaches the disk, it is not safe to remove a checkpoint that the file replaces.
+fn sync_folder(folder: &Path) -> io::Result<()> {
+    use ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match File::open(folder).and_then(|folder| folder.sync_all()) {
+        // Windows cannot open a folder, and some network file systems cannot sync one.
+        Err(error) if [PermissionDenied, InvalidInput, Unsupported].contains(&error.kind()) => {
+            Ok(())
+        }
+        result => result,
+    }
 }
 
 /// A temporary file, and the name to give it: `path`, or what `path` links to.

@@ -5,7 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use rayon::prelude::*;
 
 use crate::scanlines::Rows;
-use crate::{Image, SizeError, check_size};
+use crate::{Image, SizeError, check_memory, check_size};
 
 /// A picture in the making.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,9 +65,13 @@ impl Tile {
 }
 
 impl Film {
-    /// A film with no samples yet. It will take 32 bytes a pixel.
+    /// The memory that a pixel takes, with its share of its tile.
+    pub const PIXEL_BYTES: u64 = 33;
+
+    /// A film with no samples yet, if its size is within the limits and there is memory to fill it.
     pub fn new(width: u32, height: u32) -> Result<Self, SizeError> {
         check_size(width.into(), height.into())?;
+        check_memory([width, height], Self::PIXEL_BYTES)?;
         let starts = |length: u32| (0..length).step_by(Tile::SIDE as usize);
         let tile = |x: u32, y: u32| {
             let (width, height) = (Tile::SIDE.min(width - x), Tile::SIDE.min(height - y));
@@ -138,16 +142,21 @@ impl Film {
 
     /// The mean of each pixel's samples. A pixel that has none is transparent black.
     pub fn image(&self) -> Image {
+        Image { width: self.width, height: self.height, pixels: self.means(0..self.height) }
+    }
+
+    /// The means of some rows, the first of which is at the top of a tile.
+    pub(crate) fn means(&self, rows: Range<u32>) -> Vec<[f32; 4]> {
         let width = self.width as usize;
-        let mut pixels = vec![[0.0; 4]; width * self.height as usize];
+        let mut pixels = vec![[0.0; 4]; width * rows.len()];
         let bands = pixels.par_chunks_mut(width * Tile::SIDE as usize);
-        let tile_rows = self.tiles.par_chunks(width.div_ceil(Tile::SIDE as usize));
-        bands.zip(tile_rows).for_each(|(band, tiles)| {
+        let first = self.band(rows.start);
+        bands.zip(self.tiles[first.start..].par_chunks(first.len())).for_each(|(band, tiles)| {
             for tile in tiles {
                 tile.develop(band, width);
             }
         });
-        Image { width: self.width, height: self.height, pixels }
+        pixels
     }
 }
 

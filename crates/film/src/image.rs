@@ -19,6 +19,9 @@ pub struct Image {
 }
 
 impl Image {
+    /// The memory that a pixel takes.
+    pub const PIXEL_BYTES: u64 = 16;
+
     /// The pixel in column `x` and row `y`, which must be in the picture.
     pub fn pixel(&self, x: u32, y: u32) -> [f32; 4] {
         self.row(y)[x as usize]

@@ -20,6 +20,7 @@ mod encode;
 mod file;
 mod film;
 mod image;
+mod memory;
 mod render;
 mod scanlines;
 mod size;
@@ -30,6 +31,10 @@ pub use encode::{Format, check_output};
 pub use file::{FileError, open_regular_file, write_atomically};
 pub use film::{Film, Tile};
 pub use image::Image;
-pub use render::{Aovs, Fingerprint, MergeError, Merged, Part, Record, Render, merge};
+pub use memory::check_memory;
+pub use render::{
+    Aovs, Fingerprint, MergeError, Merged, Mismatch, MixedVersions, Part, Record, Render, Saved,
+    merge,
+};
 pub use size::{MAX_PIXELS, MAX_SIDE, SizeError, check_size};
 pub use view_transform::{Gamma, ToneMap, ViewTransform};

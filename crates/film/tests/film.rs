@@ -101,6 +101,43 @@ fn a_failed_write_leaves_the_old_file_and_a_good_one_has_normal_permissions() {
     assert_eq!(fs::metadata(&path).unwrap().permissions(), normal);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_keeps_its_mode() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let (path, link) = (folder.path().join("a"), folder.path().join("link"));
+    fs::write(&path, "old").unwrap();
+    std::os::unix::fs::symlink(&path, &link).unwrap();
+    for (name, mode) in [(&path, 0o600), (&path, 0o666), (&link, 0o440)] {
+        fs::set_permissions(&path, fs::Permissions::from_mode(mode)).unwrap();
+        write_atomically(name, |file| Ok(file.write_all(b"new")?)).unwrap();
+        assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, mode);
+    }
+}
+
+#[test]
+fn a_picture_that_no_machine_can_hold_is_refused() {
+    let refusal = check_memory([16384, 8192], 1 << 30);
+    assert_fails(refusal, "a picture of 16384x8192 pixels needs 144115188110 MB of memory");
+    assert_eq!(check_memory([1920, 1080], Film::PIXEL_BYTES), Ok(()));
+}
+
+#[test]
+fn a_film_of_several_bands_gives_the_png_of_its_image() {
+    let mut render = Render::new(Record::new([30_001, 101])).unwrap();
+    for (index, tile) in render.film.tiles_mut().iter_mut().enumerate() {
+        tile.samples = 251;
+        tile.sums_mut().iter_mut().zip(index..).for_each(|(sum, at)| *sum = [(at % 251) as f64; 4]);
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let [banded, whole] = ["banded.png", "whole.png"].map(|name| folder.path().join(name));
+    render.save(&banded).unwrap();
+    render.film.image().save(&whole, ViewTransform::default(), false).unwrap();
+    assert!(fs::read(banded).unwrap() == fs::read(whole).unwrap());
+}
+
 #[test]
 fn shrinking_averages_whole_and_partial_squares() {
     let pixels = (0..15).map(|value| [value as f32; 4]).collect();

@@ -1,6 +1,7 @@
 //! What a scene is, as plain data: the readers produce it, and a program can write it directly.
 
 pub use rayshoal_materials::MAX_RADIANCE;
+use rayshoal_math::DVec3;
 pub use rayshoal_math::sequence::Sampler;
 
 pub use crate::camera::Camera;
@@ -8,6 +9,7 @@ use crate::check::{At, Checked};
 pub use crate::check::{Flaw, MAX_COORDINATE};
 pub use crate::lights::Sky;
 pub use crate::lights::punctual::*;
+use crate::model::bounds_of;
 pub use crate::model::{Corners, Model};
 pub use crate::object::Object;
 pub use crate::settings::{
@@ -79,6 +81,17 @@ impl Description {
         !self.sky.is_black()
             || self.lights.iter().any(|light| light.brightness() > 0.0)
             || self.objects.iter().any(emits)
+    }
+
+    /// The least and greatest corners of a box around all objects, if there are any. Planes are left
+    /// out, and so are shapes that cannot be rendered. A rotated object may leave room to spare.
+    pub fn bounds(&self) -> Option<[DVec3; 2]> {
+        let mut models = CheckedModels::new();
+        let finite = self.objects.iter().filter(|it| !matches!(it.shape, Shape::Plane { .. }));
+        let boxes =
+            finite.filter_map(|it| Some(it.placed_corners(it.shape.check(&mut models).ok()?)));
+        let mut corners = boxes.flatten().peekable();
+        corners.peek().is_some().then(|| bounds_of(corners))
     }
 
     /// Finds the first value that cannot be rendered. What a reader returns has passed already.

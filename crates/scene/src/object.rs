@@ -40,7 +40,7 @@ impl Object {
     }
 
     /// Its one material, or else its model's with the replacements made.
-    pub(crate) fn materials(&self) -> Vec<&Arc<Material>> {
+    pub fn materials(&self) -> Vec<&Arc<Material>> {
         let (None, Shape::Mesh(MeshInstance { model, materials, .. })) =
             (&self.material, &self.shape)
         else {
@@ -53,6 +53,13 @@ impl Object {
             }
         }
         own
+    }
+
+    /// The corners of a box in the shape's space, in the world's.
+    pub(crate) fn placed_corners(&self, bounds: [DVec3; 2]) -> [DVec3; 8] {
+        let corner =
+            |bits: usize| [bounds[bits & 1].x, bounds[bits >> 1 & 1].y, bounds[bits >> 2].z];
+        std::array::from_fn(|bits| self.transform.point(corner(bits)))
     }
 
     /// `checked` is a material that has passed already.
@@ -76,9 +83,7 @@ impl Object {
         }
         if self.transform != Transform::IDENTITY {
             check::transform(&self.transform).at("transform")?;
-            let corner =
-                |bits: usize| [bounds[bits & 1].x, bounds[bits >> 1 & 1].y, bounds[bits >> 2].z];
-            let near = (0..8).all(|bits| point(self.transform.point(corner(bits))).is_ok());
+            let near = self.placed_corners(bounds).into_iter().all(|corner| point(corner).is_ok());
             require(near, "takes the shape past the limit of 1e15").at("transform")?;
         }
         self.shape.check_placed(&self.transform, eye).at("shape")

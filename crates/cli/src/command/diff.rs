@@ -1,7 +1,7 @@
 //! `rayshoal diff`.
 
 use anyhow::{Context, Result};
-use rayshoal::film::{Difference, ViewTransform, check_output};
+use rayshoal::film::{Difference, Image, ViewTransform, check_memory, check_output};
 use rayshoal::formats::load_image;
 
 use crate::flags::DiffFlags;
@@ -25,6 +25,8 @@ pub fn run(flags: &DiffFlags) -> Result<()> {
         picture.difference(&reference).with_context(sizes_differ)?;
     let mut report = format!("rmse          {rmse:.4e}\nrelative mse  {relative_mse:.4e}");
     if let Some(path) = &flags.heat_map {
+        // The map, and a ranking of the errors.
+        check_memory([picture.width, picture.height], Image::PIXEL_BYTES + 8)?;
         let heat = picture.heat_map(&reference).with_context(sizes_differ)?;
         heat.image.save(path, ViewTransform::default(), false)?;
         report += &format!("\nwhite from    {:.4e}", heat.white);

@@ -14,26 +14,40 @@ mod render;
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::{CommandFactory, Parser};
 use clap_complete::Shell;
 use flags::{Command, Flags};
 
 fn main() -> ExitCode {
-    let result = match Flags::parse().command {
+    match Flags::try_parse().map(|flags| run(flags.command)) {
+        Ok(Ok(())) => ExitCode::SUCCESS,
+        Ok(Err(error)) => {
+            messages::error(&error);
+            ExitCode::FAILURE
+        }
+        // clap would quote a wrong argument with its escape codes.
+        Err(error) => match error.to_string().strip_prefix("error: ") {
+            Some(mistake) => {
+                messages::error(&anyhow!("{}", mistake.trim_end()));
+                ExitCode::from(2)
+            }
+            None => error.exit(),
+        },
+    }
+}
+
+fn run(command: Command) -> Result<()> {
+    // Past `ulimit -f`, a write then fails with a reason. The signal would kill without a word.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())?;
+    match command {
         Command::Render(flags) => render::run(&flags),
         Command::New(flags) => new::run(&flags),
         Command::Check(flags) => check::run(&flags),
         Command::Merge(flags) => merge::run(&flags),
         Command::Diff(flags) => diff::run(&flags),
         Command::Completions { shell } => print_completions(shell),
-    };
-    match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            messages::error(&error);
-            ExitCode::FAILURE
-        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use rayshoal::Denoiser;
-use rayshoal::film::{Merged, merge};
+use rayshoal::film::{Image, Merged, check_memory, merge};
 
 use crate::flags::MergeFlags;
 use crate::messages::{self, count, describe_film, list};
@@ -20,9 +20,11 @@ pub fn run(flags: &MergeFlags) -> Result<()> {
     }
 
     let mut render = merged.render;
+    render.record.mixed_versions().iter().for_each(messages::warning);
     flags.look.change(&mut render.record.look);
     if let Some(denoiser) = denoiser {
         let aovs = render.aovs.as_ref().context("--denoise needs a part with --layers")?;
+        check_memory(render.record.size, Image::PIXEL_BYTES)?;
         render.denoised = Some(denoiser.denoise(render.film.image(), aovs)?);
     }
     outputs.save(&render)?;

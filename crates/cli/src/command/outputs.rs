@@ -1,9 +1,11 @@
 //! The files that a command will write, checked before any time goes into them.
 
+use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use rayshoal::film::{Render, check_output};
+use rayshoal::film::{FileError, Render, check_output};
 
 use crate::messages;
 
@@ -19,24 +21,57 @@ impl Outputs {
         &self.0
     }
 
-    /// The first EXR, which holds all that a checkpoint does.
-    pub fn exr(&self) -> Option<&Path> {
-        self.0.iter().map(PathBuf::as_path).find(|path| has_extension(path, "exr"))
+    /// The EXRs, each of which holds all that a checkpoint does.
+    pub fn exrs(&self) -> impl Iterator<Item = &Path> {
+        self.0.iter().map(PathBuf::as_path).filter(|path| has_extension(path, "exr"))
     }
 
-    /// Writes every file that can be written, though another fails.
+    pub fn has_exr(&self) -> bool {
+        self.exrs().next().is_some()
+    }
+
+    /// Writes every file that can be written, and tells of the others.
+    pub fn try_save(&self, render: &Render) -> Vec<FileError> {
+        self.0.iter().filter_map(|path| render.save(path).err()).collect()
+    }
+
+    /// As [`Self::try_save`].
     pub fn save(&self, render: &Render) -> Result<()> {
-        let failures = self.0.iter().filter_map(|path| render.save(path).err());
-        let mut failures: Vec<anyhow::Error> = failures.map(Into::into).collect();
-        let last = failures.pop();
-        failures.iter().for_each(messages::error);
-        last.map_or(Ok(()), Err)
+        report(self.try_save(render))
     }
 
     /// `a.png, a.exr`.
     pub fn names(&self) -> String {
         messages::list(self.0.iter().map(|path| path.display()))
     }
+}
+
+/// Gives the last of some failures, and prints the others.
+pub fn report(mut failures: Vec<FileError>) -> Result<()> {
+    let last = failures.pop();
+    failures.into_iter().for_each(|failure| messages::error(&failure.into()));
+    last.map_or(Ok(()), |failure| Err(failure.into()))
+}
+
+/// Has `write` make a file whose name is the first free one of `a-1.exr`, `a-2.exr` and so on.
+pub fn write_numbered(
+    stem: &Path,
+    write: impl FnOnce(&Path) -> Result<(), FileError>,
+) -> Result<PathBuf, FileError> {
+    let mut number = 0;
+    let path = loop {
+        number += 1;
+        let mut name = stem.as_os_str().to_owned();
+        name.push(format!("-{number}.exr"));
+        // Creating it takes the name, so that no other process can.
+        match File::create_new(&name) {
+            Ok(_) => break PathBuf::from(name),
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
+            Err(error) => return Err(FileError::writing(name.as_ref(), error)),
+        }
+    };
+    write(&path).inspect_err(|_| _ = fs::remove_file(&path))?;
+    Ok(path)
 }
 
 /// Refuses an output that is one of `inputs`, under any name.

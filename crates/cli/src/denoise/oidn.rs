@@ -60,7 +60,7 @@ impl Denoiser {
         // SAFETY: the user vouches for the library by installing it, and each field has the type
         // of its symbol in `oidn.h`. It is never unloaded, so the functions stay valid.
         unsafe {
-            let library = ManuallyDrop::new(Library::new(path)?);
+            let library = ManuallyDrop::new(load(path)?);
             Ok(Self {
                 new_device: *library.get("oidnNewDevice")?,
                 set_device_int: *library.get("oidnSetDeviceInt")?,
@@ -137,6 +137,25 @@ impl Denoiser {
         device.check()?;
         Ok(image)
     }
+}
+
+/// Windows looks for the DLLs that a library needs beside the program. This flag makes it look
+/// beside the library, whose path must then be absolute and have backslashes.
+///
+/// # Safety
+///
+/// As for [`Library::new`].
+unsafe fn load(path: &Path) -> Result<Library, libloading::Error> {
+    #[cfg(windows)]
+    if let Some(path) = std::path::absolute(path).ok().filter(|path| path.is_file()) {
+        use libloading::os::windows::{LOAD_WITH_ALTERED_SEARCH_PATH, Library};
+        // SAFETY: the caller vouches for the library.
+        return Ok(
+            unsafe { Library::load_with_flags(&path, LOAD_WITH_ALTERED_SEARCH_PATH) }?.into()
+        );
+    }
+    // SAFETY: the caller vouches for the library.
+    unsafe { Library::new(path) }
 }
 
 impl Device<'_> {

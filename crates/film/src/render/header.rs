@@ -8,12 +8,12 @@ use exr::meta::header::Header;
 
 use super::{Fingerprint, Record};
 use crate::file::Cause;
-use crate::{Film, Tile, ViewTransform, check_size};
+use crate::{Film, ViewTransform, check_size};
 
-/// Raise it when an older reader would misread a file. [`Tile::SIDE`] is part of the format.
+/// Raise it when an older reader would misread a file. [`crate::Tile::SIDE`] is part of the format.
 const VERSION: u32 = 1;
-/// The one attribute that a file may lack.
-const DETAILS: &str = "rayshoal:details";
+/// The version of rayshoal that did not yet record itself.
+const UNRECORDED_RENDERER: &str = "0.1.0";
 const UNLIMITED: &str = "unlimited";
 
 pub(super) fn attributes(record: &Record, film: &Film) -> Vec<(&'static str, String)> {
@@ -22,7 +22,8 @@ pub(super) fn attributes(record: &Record, film: &Film) -> Vec<(&'static str, Str
     vec![
         ("rayshoal:version", VERSION.to_string()),
         ("rayshoal:fingerprint", record.fingerprint.to_lines()),
-        (DETAILS, record.details.to_lines()),
+        ("rayshoal:details", record.details.to_lines()),
+        ("rayshoal:renderer", Vec::from_iter(record.versions.iter().cloned()).join(" ")),
         ("rayshoal:part", record.part.to_string()),
         ("rayshoal:samples", record.samples.map_or(UNLIMITED.into(), |count| count.to_string())),
         ("rayshoal:finished", record.finished.to_string()),
@@ -50,34 +51,49 @@ pub(super) fn record(header: &Header) -> Result<Record, Cause> {
             gamma: parsed(header, "rayshoal:gamma")?,
         },
         fingerprint: attribute(header, "rayshoal:fingerprint", Fingerprint::from_lines)?,
-        details: match header.own_attributes.other.contains_key(DETAILS.as_bytes()) {
-            true => attribute(header, DETAILS, Fingerprint::from_lines)?,
-            false => Fingerprint::default(),
-        },
+        details: optional(header, "rayshoal:details", "", Fingerprint::from_lines)?,
         part: parsed(header, "rayshoal:part")?,
         samples: attribute(header, "rayshoal:samples", |text| match text {
             UNLIMITED => Some(None),
             _ => text.parse().ok().map(Some),
         })?,
         finished: parsed(header, "rayshoal:finished")?,
+        versions: optional(header, "rayshoal:renderer", UNRECORDED_RENDERER, |text| {
+            let is_plain =
+                |it: &str| !it.is_empty() && it.bytes().all(|byte| byte.is_ascii_graphic());
+            text.split(' ').map(|version| is_plain(version).then(|| version.into())).collect()
+        })?,
     })
 }
 
-/// The samples of each of `tiles`, which are stored as runs: `tiles*samples`.
-pub(super) fn tile_samples(header: &Header, tiles: &[Tile]) -> Result<Vec<u32>, Cause> {
+/// The samples of each of so many `tiles`, which are stored as runs: `tiles*samples`.
+pub(super) fn tile_samples(header: &Header, tiles: usize) -> Result<Vec<u32>, Cause> {
     attribute(header, "rayshoal:tileSamples", |text| {
         let mut counts = Vec::new();
         for run in text.split(' ') {
             let (length, samples) = run.split_once('*')?;
-            let length = length.parse().ok().filter(|&it| it <= tiles.len() - counts.len())?;
+            let length = length.parse().ok().filter(|&it| it <= tiles - counts.len())?;
             counts.extend(repeat_n(samples.parse::<u32>().ok()?, length));
         }
-        (counts.len() == tiles.len()).then_some(counts)
+        (counts.len() == tiles).then_some(counts)
     })
 }
 
 fn parsed<T: FromStr>(header: &Header, name: &str) -> Result<T, Cause> {
     attribute(header, name, |text| text.parse().ok())
+}
+
+/// An attribute that a file may lack, and then is read as `absent`.
+fn optional<T>(
+    header: &Header,
+    name: &str,
+    absent: &str,
+    parse: impl FnOnce(&str) -> Option<T>,
+) -> Result<T, Cause> {
+    if header.own_attributes.other.contains_key(name.as_bytes()) {
+        return attribute(header, name, parse);
+    }
+    Ok(parse(absent).expect("the default is well formed"))
 }
 
 fn attribute<T>(

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{Part, Record, Render};
-use crate::FileError;
+use super::{Mismatch, Part, Record, Render};
+use crate::{FileError, SizeError};
 
 /// The sum of some parts, and what it lacks.
 #[derive(Debug)]
 pub struct Merged {
-    /// It can be resumed like any other, if it lacks nothing.
+    /// It can be resumed like any other, if it lacks nothing. Its record tells of
+    /// [mixed versions](Record::mixed_versions).
     pub render: Render,
     /// How many parts the picture was split into.
     pub parts: u32,
@@ -28,11 +29,14 @@ pub enum MergeError {
     Nothing,
     #[error(transparent)]
     File(#[from] FileError),
+    #[error(transparent)]
+    Size(#[from] SizeError),
     #[error(
-        "{} and {} are parts of different renders:\n  {}",
-        files[0].display(), files[1].display(), differences.join("\n  ")
+        "{} and {} are parts of different renders. From the first to the second:{}",
+        files[0].display(), files[1].display(),
+        mismatches.iter().map(|it| format!("\n  {it}")).collect::<String>()
     )]
-    Different { files: [PathBuf; 2], differences: Vec<String> },
+    Different { files: [PathBuf; 2], mismatches: Vec<Mismatch> },
     #[error("part {part} is given twice: as {} and as {}", files[0].display(), files[1].display())]
     Twice { files: [PathBuf; 2], part: Part },
 }
@@ -45,10 +49,10 @@ pub fn merge(paths: &[PathBuf]) -> Result<Merged, MergeError> {
     let mut unfinished = Vec::new();
     for path in paths {
         let record = Record::read(path)?;
-        let differences = first.differences(&record);
-        if !differences.is_empty() {
+        let mismatches = first.mismatches(&record);
+        if !mismatches.is_empty() {
             let files = [first_path.clone(), path.clone()];
-            return Err(MergeError::Different { files, differences });
+            return Err(MergeError::Different { files, mismatches });
         }
         if let Some(twin) = given.insert(record.part.number(), path) {
             let files = [twin.clone(), path.clone()];
@@ -67,7 +71,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Merged, MergeError> {
         // Its samples have gaps, so going on from their count would take some of them twice.
         record.fingerprint.add("merged from", "incomplete parts");
     }
-    let mut render = Render::new(record).map_err(|cause| FileError::reading(first_path, cause))?;
+    let mut render = Render::new(record)?;
     given.into_values().try_for_each(|path| render.add_file(path))?;
     Ok(Merged { render, parts, missing, unfinished })
 }

@@ -5,13 +5,16 @@
 
 mod header;
 mod merge;
+mod mismatch;
 mod read;
 mod record;
 
 use std::path::Path;
 
 pub use merge::{MergeError, Merged, merge};
-pub use record::{Fingerprint, Part, Record};
+pub use mismatch::Mismatch;
+pub use read::Saved;
+pub use record::{Fingerprint, MixedVersions, Part, Record};
 
 use crate::scanlines::{Channels, color_names, write_exr};
 use crate::{FileError, Film, Format, Image, SizeError, write_atomically};
@@ -48,6 +51,9 @@ pub struct Aovs {
 }
 
 impl Aovs {
+    /// The memory that a pixel takes in all of them.
+    pub const PIXEL_BYTES: u64 = 3 * Image::PIXEL_BYTES;
+
     /// From pictures of one size.
     pub fn new(albedo: Image, normal: Image, depth: Image) -> Self {
         Self { albedo, normal, depth }
@@ -67,7 +73,7 @@ impl Render {
         if Format::of(path)? == Format::Png {
             return match &self.denoised {
                 Some(image) => image.save(path, look, alpha),
-                None => self.film.image().save(path, look, alpha),
+                None => self.film.save_png(path, look, alpha),
             };
         }
         let mut extras = Vec::<Channels>::new();

@@ -13,7 +13,7 @@ use super::header::has_channel;
 use super::{ALBEDO, Aovs, DEPTH, NORMAL, Record, Render, header};
 use crate::file::Cause;
 use crate::scanlines::color_names;
-use crate::{FileError, Image, open_regular_file};
+use crate::{FileError, Film, Image, Tile, check_memory, open_regular_file};
 
 impl Record {
     /// Reads the header of an EXR that a [`Render`] wrote.
@@ -23,10 +23,44 @@ impl Record {
     }
 }
 
+/// What the header of a saved [`Render`] says.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Saved {
+    /// How it was made.
+    pub record: Record,
+    /// The mean over its tiles of the samples that a pixel holds.
+    pub samples: f64,
+}
+
+impl Saved {
+    /// Reads no pixels, so it is quick however large the picture is.
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        let saved = open(path).and_then(|reader| {
+            let header = &reader.headers()[0];
+            let record = header::record(header)?;
+            let tiles = record.size.map(|side| side.div_ceil(Tile::SIDE) as usize).iter().product();
+            Ok(Self { record, samples: mean(header::tile_samples(header, tiles)?.into_iter()) })
+        });
+        saved.map_err(|cause| FileError::reading(path, cause))
+    }
+
+    /// Whether `render` is of the same picture, and has at least as many samples.
+    pub fn is_superseded_by(&self, render: &Render) -> bool {
+        let samples = mean(render.film.tiles().iter().map(|tile| tile.samples));
+        self.record.mismatches_to_resume(&render.record).is_empty() && self.samples <= samples
+    }
+}
+
+fn mean(counts: impl ExactSizeIterator<Item = u32>) -> f64 {
+    let tiles = counts.len() as f64;
+    counts.map(f64::from).sum::<f64>() / tiles
+}
+
 impl Render {
     /// Adds the samples of a saved render, and takes its AOVs if this render has none.
     ///
-    /// Ask [`Record::differences`] first whether they belong. After an error the film is of no use.
+    /// Ask [`Record::mismatches`] first whether they belong. After an error the film is of no use.
     pub fn add_file(&mut self, path: &Path) -> Result<(), FileError> {
         let added = open(path).and_then(|reader| self.add(reader));
         added.map_err(|cause| FileError::reading(path, cause))
@@ -35,11 +69,17 @@ impl Render {
     fn add(&mut self, reader: Reader<BufReader<File>>) -> Result<(), Cause> {
         let header = reader.headers()[0].clone();
         let colors = color_names(self.record.alpha);
-        if header::record(&header)?.size != self.record.size || !is_as_written(&header, colors) {
+        let record = header::record(&header)?;
+        if record.size != self.record.size || !is_as_written(&header, colors) {
             Err("its size or its channels have been changed")?;
         }
-        let counts = header::tile_samples(&header, self.film.tiles())?;
+        let counts = header::tile_samples(&header, self.film.tiles().len())?;
         let wants_aovs = self.aovs.is_none() && Aovs::are_in(&header);
+        if wants_aovs {
+            // An empty film has yet to take its memory.
+            let film = if self.film.total_samples() == 0 { Film::PIXEL_BYTES } else { 0 };
+            check_memory(record.size, film + Aovs::PIXEL_BYTES)?;
+        }
         let mut aovs = wants_aovs.then(|| Aovs::blank(self.record.size));
 
         let mut values = vec![0.0_f32; self.film.width() as usize];
@@ -67,6 +107,7 @@ impl Render {
             }
         }
         self.aovs = self.aovs.take().or(aovs);
+        self.record.versions.extend(record.versions);
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! How a render is made, and whether two are of the same picture.
+//! How a render is made.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
@@ -27,6 +27,8 @@ pub struct Record {
     pub samples: Option<u32>,
     /// Whether it has done what was asked.
     pub finished: bool,
+    /// The versions of rayshoal that take its samples.
+    pub versions: BTreeSet<String>,
 }
 
 impl Record {
@@ -41,40 +43,34 @@ impl Record {
             part: Part::WHOLE,
             samples: None,
             finished: false,
+            versions: [env!("CARGO_PKG_VERSION").into()].into(),
         }
     }
 
-    /// Each reason why samples of `other` cannot join those of this render.
-    pub fn differences(&self, other: &Self) -> Vec<String> {
-        let (ours, theirs) = (self.essentials(other), other.essentials(self));
-        let names: BTreeSet<_> = ours.0.keys().chain(theirs.0.keys()).collect();
-        let difference = |name: &String| {
-            let [a, b] = [&ours, &theirs].map(|facts| facts.0.get(name).map(String::as_str));
-            (a != b).then(|| {
-                format!("{name}: {}, against {}", a.unwrap_or("none"), b.unwrap_or("none"))
-            })
-        };
-        names.into_iter().filter_map(difference).collect()
+    /// The warning that is due if its samples come from several versions of rayshoal.
+    pub fn mixed_versions(&self) -> Option<MixedVersions> {
+        (self.versions.len() > 1).then(|| MixedVersions(self.versions.iter().cloned().collect()))
     }
+}
 
-    fn essentials(&self, other: &Self) -> Fingerprint {
-        let mut essentials = self.fingerprint.clone();
-        let shared = self.details.0.iter().filter(|(name, _)| other.details.0.contains_key(*name));
-        shared.for_each(|(name, value)| essentials.add(name, value));
-        essentials.add("size", format_args!("{}x{}", self.size[0], self.size[1]));
-        essentials.add("transparent", self.alpha);
-        essentials.add("parts", self.part.count);
-        // The total decides where each part starts.
-        if let Some(samples) = self.samples.filter(|_| self.part != Part::WHOLE) {
-            essentials.add("samples over all parts", samples);
-        }
-        essentials
+/// A warning: a picture blends the samples of these versions of rayshoal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MixedVersions(pub Vec<String>);
+
+impl Display for MixedVersions {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let versions = self.0.join(" and ");
+        write!(
+            f,
+            "this blends the samples of rayshoal {versions}, which may render the scene differently"
+        )
     }
 }
 
 /// Named facts about a scene, such as a seed or a file's hash. The names explain a mismatch.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Fingerprint(BTreeMap<String, String>);
+pub struct Fingerprint(pub(super) BTreeMap<String, String>);
 
 impl Fingerprint {
     /// Adds a fact, to any that has the same name.

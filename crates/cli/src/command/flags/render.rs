@@ -34,7 +34,7 @@ pub struct RenderFlags {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
     /// The instruction set: baseline, avx2 or avx512 [default: the widest there is]
-    #[arg(long, value_name = "LEVEL", env = "RAYSHOAL_SIMD")]
+    #[arg(long, value_name = "LEVEL", env = "RAYSHOAL_SIMD", hide_env_values = true)]
     pub simd: Option<SimdLevel>,
     /// Print only warnings and errors
     #[arg(short, long)]
@@ -76,10 +76,10 @@ impl RenderFlags {
 #[derive(Debug, Args)]
 #[command(next_help_heading = LONG_RENDERS)]
 pub struct CheckpointFlags {
-    /// Go on from the checkpoint, or else from the EXR output
+    /// Go on from the checkpoint or an EXR output, whichever has more samples
     #[arg(long)]
     pub resume: bool,
-    /// Start from nothing, although an unfinished render has left a checkpoint
+    /// Start from nothing, and replace the checkpoint that another render has left
     #[arg(long, conflicts_with = "resume")]
     pub restart: bool,
     /// Keep the checkpoint here [default: the first output's name, with .checkpoint.exr]

@@ -2,13 +2,16 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
-use rayshoal::film::{Record, Render, check_output};
+use rayshoal::film::{FileError, Record, Render, Saved, check_output};
 
 use crate::flags::CheckpointFlags;
-use crate::outputs::{Outputs, has_extension, is_same_file};
+use crate::messages;
+use crate::outputs::{Outputs, has_extension, is_same_file, write_numbered};
 
 const INTERVAL: Duration = Duration::from_secs(30);
 /// Unless the user sets the interval, it is at least this many times as long as a write.
@@ -19,6 +22,8 @@ pub struct CheckpointFile {
     /// Whether the user named it, and so wants it however short the render is.
     named: bool,
     interval: Option<Duration>,
+    /// Whether this process wrote it, or was told to replace it.
+    is_own: AtomicBool,
 }
 
 impl CheckpointFile {
@@ -43,12 +48,12 @@ impl CheckpointFile {
                 Err(error) => bail!("{error}\nAdd --restart to replace it with a new checkpoint"),
             }
         }
-        Ok(Some(Self { path, named: flags.checkpoint.is_some(), interval: flags.checkpoint_every }))
-    }
-
-    /// The file that `--resume` goes on from.
-    pub fn to_resume<'a>(&'a self, outputs: &'a Outputs) -> Option<&'a Path> {
-        [self.path.as_path()].into_iter().chain(outputs.exr()).find(|path| path.exists())
+        Ok(Some(Self {
+            path,
+            named: flags.checkpoint.is_some(),
+            interval: flags.checkpoint_every,
+            is_own: flags.restart.into(),
+        }))
     }
 
     /// When the next one is due, after a write that `took` so long. `None` is never.
@@ -57,24 +62,43 @@ impl CheckpointFile {
         Instant::now().checked_add(interval)
     }
 
-    /// Writes the outputs of a render that has ended, and its checkpoint if that is worth having.
-    pub fn save_with(&self, outputs: &Outputs, render: &Render, timed: bool) -> Result<()> {
-        let is_long = timed || self.path.exists();
+    /// Whether a render that has ended should leave one.
+    pub fn is_wanted(&self, outputs: &Outputs, render: &Render, timed: bool) -> bool {
+        let is_long = || timed || self.is_outdated_by(render);
         // An EXR output holds all that a checkpoint does, so a finished render needs no other.
-        let wanted = self.named || !render.record.finished || (is_long && outputs.exr().is_none());
-        let checkpoint = || render.save_checkpoint(&self.path);
-        if wanted {
-            let (saved, kept) = rayon::join(|| outputs.save(render), checkpoint);
-            return saved.and(kept.map_err(Into::into));
+        self.named || !render.record.finished || (!outputs.has_exr() && is_long())
+    }
+
+    /// Writes it. A file in its place whose samples would be lost is first renamed.
+    pub fn save(&self, render: &Render) -> Result<(), FileError> {
+        let path = &self.path;
+        if path.is_file() && !self.is_outdated_by(render) {
+            let rename = |to: &Path| fs::rename(path, to).map_err(|it| FileError::writing(to, it));
+            let kept = write_numbered(&path.with_extension(""), rename)?;
+            let (path, kept) = (path.display(), kept.display());
+            messages::warning(format!("{path} held another render, which is kept as {kept}"));
         }
-        match outputs.save(render) {
-            // Should it stay, it is only out of date.
-            Ok(()) => _ = fs::remove_file(&self.path),
-            Err(error) if checkpoint().is_ok() => {
-                bail!("{error:#}\nThe samples are in {}: --resume tries again", self.path.display())
-            }
-            Err(error) => return Err(error),
-        }
+        render.save_checkpoint(path)?;
+        self.is_own.store(true, SeqCst);
         Ok(())
+    }
+
+    /// Removes it, unless it has samples that `render` lacks.
+    pub fn remove(&self, render: &Render) {
+        if self.is_outdated_by(render) {
+            // Should it stay, `--resume` passes it over.
+            _ = fs::remove_file(&self.path);
+        }
+    }
+
+    /// From now on, what is in the file is kept as another render's would be.
+    pub fn disown(&self) {
+        self.is_own.store(false, SeqCst);
+    }
+
+    /// Whether there is a file, and nothing is lost if `render` takes its place.
+    fn is_outdated_by(&self, render: &Render) -> bool {
+        let is_superseded = || Saved::read(&self.path).is_ok_and(|it| it.is_superseded_by(render));
+        self.path.exists() && (self.is_own.load(SeqCst) || is_superseded())
     }
 }

@@ -1,6 +1,6 @@
 //! `rayshoal render`.
 //!
-//! The flags become a [`Plan`], the scene becomes a [`Job`], and a [`run::Run`] carries that out.
+//! The flags become a [`Plan`], the scene becomes a [`job::Job`], and a [`run::Run`] carries that out.
 
 mod checkpoint;
 mod job;
@@ -9,11 +9,12 @@ mod preview;
 mod progress;
 mod resume;
 mod run;
+mod save;
 mod stop;
 mod summary;
 
 use anyhow::{Context, Result, ensure};
-use job::Job;
+use job::Input;
 use plan::Plan;
 
 use crate::flags::RenderFlags;
@@ -38,7 +39,7 @@ pub fn run(flags: &RenderFlags) -> Result<()> {
 }
 
 fn print_path(flags: &RenderFlags, [x, y]: [u32; 2]) -> Result<()> {
-    let job = Job::prepare(flags, None)?;
+    let job = Input::read(flags)?.job(None)?;
     let [width, height] = job.size();
     ensure!(x < width && y < height, "--pixel {x},{y} is outside a picture of {width}x{height}");
     messages::print(job.session.renderer().log([x, y], flags.path.unwrap_or(0)))

@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use rayshoal::Denoiser;
-use rayshoal::film::Record;
 
 use super::checkpoint::CheckpointFile;
-use super::job::Job;
+use super::job::Input;
 use super::stop::Stop;
 use crate::flags::RenderFlags;
 use crate::messages;
@@ -27,10 +26,7 @@ impl<'a> Plan<'a> {
         let outputs =
             Outputs::new(if named { flags.output.clone() } else { default_outputs(flags) })?;
         for (flag, given) in [("--part", flags.part.is_some()), ("--layers", flags.layers)] {
-            ensure!(
-                !given || outputs.exr().is_some(),
-                "{flag} needs an --output that ends in .exr"
-            );
+            ensure!(!given || outputs.has_exr(), "{flag} needs an --output that ends in .exr");
         }
         Ok(Self {
             flags,
@@ -42,11 +38,11 @@ impl<'a> Plan<'a> {
     }
 
     /// Reads and builds the scene, none of whose files may be among those to be written.
-    pub fn job(&self, resumed: Option<&Record>) -> Result<Job> {
-        let job = Job::prepare(self.flags, resumed)?;
+    pub fn input(&self) -> Result<Input<'a>> {
+        let input = Input::read(self.flags)?;
         let checkpoint = self.checkpoint.iter().map(|file| &file.path);
-        spare_inputs(self.outputs.paths().iter().chain(checkpoint), &job.files)?;
-        Ok(job)
+        spare_inputs(self.outputs.paths().iter().chain(checkpoint), &input.files)?;
+        Ok(input)
     }
 
     /// Says something that `--quiet` hides.

@@ -5,10 +5,12 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use rayshoal::Error;
 
 use super::job::Job;
 use super::plan::Plan;
 use super::progress::Progress;
+use super::save::save_last;
 use super::summary::Summary;
 use crate::messages;
 
@@ -20,7 +22,7 @@ const GRACE: Duration = Duration::from_millis(400);
 /// Renders to the end, and writes the files.
 pub fn to_the_end(plan: &Plan, job: Job) -> Result<()> {
     // The process ends after this, and the system frees memory faster than destructors do.
-    let mut run = ManuallyDrop::new(Run::new(plan, job));
+    let mut run = ManuallyDrop::new(Run::new(plan, job)?);
     while run.advance(None, || false) {}
     run.finish()
 }
@@ -35,24 +37,27 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(plan: &'a Plan, mut job: Job) -> Self {
+    pub fn new(plan: &'a Plan, mut job: Job) -> Result<Self> {
         let (flags, [width, height]) = (plan.flags, job.size());
         // First, so that a render that is stopped later has them too.
         if flags.layers || flags.denoise {
-            _ = job.session.render_aovs(|_| unless(plan.stop.is_asked()));
+            match job.session.render_aovs(|_| unless(plan.stop.is_asked())) {
+                Ok(_) | Err(Error::Cancelled) => {}
+                Err(error) => return Err(error.into()),
+            }
         }
         plan.stop.hold_signals();
         let paths = u64::from(width * height) * u64::from(job.session.goal());
         let paths = paths.saturating_sub(job.session.render().film.total_samples());
         let time = flags.time.map(|time| time.saturating_sub(job.started.elapsed()));
-        Self {
+        Ok(Self {
             plan,
             progress: Progress::new(paths, time, flags.quiet),
             summary: Summary { loading: job.started.elapsed(), rendering: Duration::ZERO },
             deadline: time.and_then(|time| Instant::now().checked_add(time)),
             checkpoint_due: plan.checkpoint.as_ref().and_then(|it| it.next_due(Duration::ZERO)),
             job,
-        }
+        })
     }
 
     /// Renders one pass, or until `frame_due`, or until the scene `is_stale`. Returns whether there
@@ -83,7 +88,7 @@ impl<'a> Run<'a> {
         }
         if let Some(file) = plan.checkpoint.as_ref().filter(|_| has_come(checkpoint_due)) {
             let began = Instant::now();
-            self.go_on_despite(session.save_checkpoint(&file.path).map_err(Into::into));
+            self.go_on_despite(self.progress.aside(|| Ok(file.save(session.render())?)));
             self.checkpoint_due = file.next_due(began.elapsed());
         }
         true
@@ -91,17 +96,13 @@ impl<'a> Run<'a> {
 
     /// Writes the files and the statistics, once [`Self::advance`] has no more to do.
     pub fn finish(&mut self) -> Result<()> {
-        let (Plan { outputs, checkpoint, denoiser, stop, flags }, session) =
-            (self.plan, &mut self.job.session);
+        let (Plan { outputs, denoiser, stop, .. }, session) = (self.plan, &mut self.job.session);
         self.progress.clear();
         let has_used_its_time = session.render().record.samples.is_none() && !stop.is_asked();
         if has_used_its_time {
             session.mark_finished();
         }
-        match checkpoint {
-            Some(file) => file.save_with(outputs, session.render(), flags.time.is_some())?,
-            None => outputs.save(session.render())?,
-        }
+        save_last(self.plan, session.render())?;
         // Denoising is slow, so the raw picture is safe first and a signal need not wait for it.
         stop.release_signals();
         if let Some(denoiser) = denoiser.as_ref().filter(|_| !stop.is_asked()) {

@@ -44,7 +44,9 @@ impl Summary {
             level,
         ));
         if let Some(file) = plan.checkpoint.as_ref().filter(|_| !render.record.finished) {
-            plan.note(format!("Stopped early. Add --resume to go on from {}", file.path.display()));
+            let by = plan.stop.signal_name().map_or(String::new(), |name| format!(" by {name}"));
+            let path = file.path.display();
+            plan.note(format!("Stopped early{by}. Add --resume to go on from {path}"));
         }
         if !plan.flags.stats {
             return Ok(());

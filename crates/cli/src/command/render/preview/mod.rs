@@ -91,17 +91,20 @@ fn show(window: &mut Window, mut frame: Frame, shared: &Shared, is_over: impl Fn
 
 /// Renders the scene, and again each time that it changes.
 fn render_until_stopped(plan: &Plan, mut job: Job, shared: &Shared) -> Result<()> {
+    let mut resumed = plan.checkpoint.as_ref().filter(|_| plan.flags.checkpoint.resume);
     loop {
         lock(&shared.watch).follow(&job.files);
         let changed = render_until_changed(plan, job, shared)?;
         let Some(next) = changed.or_else(|| wait_for_change(plan, shared)) else { return Ok(()) };
         job = next;
+        // Each edit replaces the draft before it, but not the hours that were resumed.
+        resumed.take().inspect(|checkpoint| checkpoint.disown());
     }
 }
 
 /// The changed scene, or `None` if this render ended first and has written its files.
 fn render_until_changed(plan: &Plan, job: Job, shared: &Shared) -> Result<Option<Job>> {
-    let mut run = Run::new(plan, job);
+    let mut run = Run::new(plan, job)?;
     let mut frame_due = Instant::now() + TICK;
     while run.advance(Some(frame_due), || shared.changed.load(SeqCst)) {
         if Instant::now() >= frame_due {
@@ -138,7 +141,7 @@ fn wait_for_change(plan: &Plan, shared: &Shared) -> Option<Job> {
 }
 
 fn read_again(plan: &Plan) -> Option<Job> {
-    plan.job(None).inspect_err(messages::error).ok()
+    plan.input().and_then(|input| input.job(None)).inspect_err(messages::error).ok()
 }
 
 /// Each frame holds up the render, so they come ever more seldom, until they take 0.5% of the time.
