@@ -1,6 +1,7 @@
 //! Splitting a render into parts, and merging them.
 
 use rayshoal::film::{Image, Record};
+use rayshoal::math::SimdLevel;
 
 use crate::harness::{Folder, SCENE, assert_has, assert_same};
 
@@ -49,7 +50,8 @@ fn timed_parts_are_not_held_to_the_scenes_samples() {
         assert_eq!(folder.ok(&format!("{line} --time 1ns")).stats()["finished"], true);
         let path = folder.path(&format!("{part}.exr"));
         assert_eq!(Record::read(&path).unwrap().samples, None);
-        let mut more = (0..100).map(|_| folder.ok(&format!("{line} --time 0.3")).stats());
+        // However slow the machine is, one of these times is enough.
+        let mut more = (7..17).map(|at| folder.ok(&format!("{line} --time {}ms", 1 << at)).stats());
         assert!(more.any(|stats| stats["samples"].as_u64() >= Some(64)));
     }
     assert_ne!(folder.image("1.exr"), folder.image("2.exr"));
@@ -88,7 +90,12 @@ fn guided_parts_sum_to_the_picture_of_one_machine_and_across_simd_levels_to_its_
         folder.ok(&format!("render scene.ron --part {part}/3 -o {part}.exr"));
     }
     folder.ok("merge 1.exr 2.exr 3.exr -o merged.exr");
-    assert_same(&folder.image("merged.exr"), &folder.render("scene.ron"));
+    // The levels above the baseline have fused multiply-add, and so learn one guide.
+    let levels = SimdLevel::available();
+    for level in levels.iter().filter(|level| level.name() != "baseline" || levels.len() == 1) {
+        let whole = folder.render(&format!("scene.ron --simd {level}"));
+        assert_same(&folder.image("merged.exr"), &whole);
+    }
 
     folder.ok("render scene.ron --part 2/3 -o 2.exr --simd baseline");
     folder.ok("merge 1.exr 2.exr 3.exr -o mixed.exr");
