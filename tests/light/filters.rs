@@ -60,9 +60,11 @@ fn a_triangle_refracts_alike_from_either_side() {
 fn a_filter_tints_its_shadow() {
     let wall = "light_source { <10, 0, -10> rgb 1 } plane { <0, 0, 1>, 0 pigment { rgb 1 } finish { ambient 0 diffuse 1 } }";
     let lit = std::f32::consts::FRAC_1_SQRT_2;
-    for (pigment, color) in
-        [("rgbf <1, 0.5, 1, 0.8>", Color::new(0.64, 0.16, 0.64)), ("rgbf <1, 1, 1>", Color::BLACK)]
-    {
+    for (pigment, color) in [
+        ("rgbf <1, 0.5, 1, 0.8>", Color::new(0.64, 0.16, 0.64)),
+        ("rgb <1, 0.5, 1, 0.8>", Color::new(0.64, 0.16, 0.64)),
+        ("rgbf <1, 1, 1>", Color::BLACK),
+    ] {
         let ball =
             format!("sphere {{ <5, 0, -5>, 1 pigment {{ {pigment} }} finish {{ ior 1.5 }} }}");
         check("shadow", &format!("{wall} {ball}"), Answer::Mean(color * lit));

@@ -79,10 +79,11 @@ impl Renderer {
     ///
     /// # Panics
     ///
-    /// If the scene's size was changed to one that no film can have.
+    /// If no [`Film`] can have the scene's size, or it does not fit in memory.
     pub fn render(&self) -> Image {
         let image = &self.scene.image;
-        let mut film = Film::new(image.width, image.height).expect("the scene's size was checked");
+        let mut film =
+            Film::new(image.width, image.height).unwrap_or_else(|error| panic!("{error}"));
         self.fill(&mut film, image.samples, |_| ControlFlow::Continue(()));
         film.image()
     }
