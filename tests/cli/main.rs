@@ -7,6 +7,8 @@ mod habits;
 mod harness;
 mod models;
 #[cfg(target_os = "linux")]
+mod memory;
+#[cfg(target_os = "linux")]
 mod preview;
 mod resuming;
 #[cfg(unix)]
@@ -14,3 +16,4 @@ mod running;
 mod scenes;
 #[cfg(unix)]
 mod stopping;
+mod versions;
