@@ -40,5 +40,7 @@ fn a_texture_that_does_not_fit_in_memory_is_left_out() {
     let mut command = folder.program("sh");
     command.args(["-c", r#"ulimit -v 1500000 && "$0" check model.obj"#, RAYSHOAL]);
     let said = exits(0, command.env("RAYON_NUM_THREADS", "2"));
-    assert_has(&said.err, "wood.png: there is not enough memory for its 16384x8192 pixels");
+    for words in ["wood.png", "16384x8192", "memory", "the texture is left out"] {
+        assert_has(&said.err, words);
+    }
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 use image::ImageDecoder;
-use rayshoal_film::check_size;
+use rayshoal_film::{check_memory, check_size};
 use rayshoal_materials::{Bitmap, Texels};
 
 use super::Cause;
@@ -30,14 +30,11 @@ pub fn read(decoder: impl ImageDecoder, buffers: Buffers) -> Result<Bitmap, Caus
 /// Black texels, if a picture may have this size and there is memory for it.
 pub fn blank<T: Pod>([width, height]: [u64; 2], buffers: Buffers) -> Result<Vec<[T; 4]>, Cause> {
     check_size(width, height)?;
-    let count = (width * height) as usize;
-    let too_large = |_| format!("there is not enough memory for its {width}x{height} pixels");
-    let texels = zeroed(count).map_err(too_large)?;
-    // A decoder aborts if it cannot have its own buffers, so room for those is tried too.
-    if buffers == Buffers::Whole {
-        std::hint::black_box(zeroed::<[T; 4]>(count + count / 2).map_err(too_large)?);
-    }
-    Ok(texels)
+    // A decoder aborts if it cannot have its own buffers, so there must be room for those too.
+    let texel = size_of::<[T; 4]>() as u64;
+    let own = if buffers == Buffers::Whole { texel + texel / 2 } else { 0 };
+    check_memory([width as u32, height as u32], texel + own)?;
+    Ok(zeroed((width * height) as usize)?)
 }
 
 /// Lets `fill` write pixels of one to four `channels`, and widens them where they lie.
