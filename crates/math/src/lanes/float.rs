@@ -11,6 +11,10 @@ use super::{Mask, Simd, UInt};
 #[repr(transparent)]
 pub struct Float<S: Simd>(pub(super) S::F);
 
+/// x86's `minps` and `maxps` give their second operand if the first is NaN. NEON's `fmin` and `fmax`
+/// give NaN, but the precise forms are single instructions there too.
+const PLAIN_MIN_MAX_DROP_NAN: bool = cfg!(target_arch = "x86_64");
+
 macro_rules! comparisons {
     ($($(#[$doc:meta])* $name:ident => $backend:ident;)*) => {$(
         $(#[$doc])*
@@ -66,19 +70,22 @@ impl<S: Simd> Float<S> {
         self.abs().lt(f32::INFINITY)
     }
 
-    /// The smaller value. What NaN gives depends on the level.
+    /// The smaller value, or `other` where `self` is NaN. What a NaN in `other` gives depends on
+    /// the level.
     #[inline(always)]
     pub fn min(self, other: impl Into<Self>) -> Self {
-        Self(self.0.min(other.into().0))
+        let other = other.into().0;
+        Self(if PLAIN_MIN_MAX_DROP_NAN { self.0.min(other) } else { self.0.min_precise(other) })
     }
 
-    /// The larger value. What NaN gives depends on the level.
+    /// The larger value. It treats NaN as [`Self::min`] does.
     #[inline(always)]
     pub fn max(self, other: impl Into<Self>) -> Self {
-        Self(self.0.max(other.into().0))
+        let other = other.into().0;
+        Self(if PLAIN_MIN_MAX_DROP_NAN { self.0.max(other) } else { self.0.max_precise(other) })
     }
 
-    /// Brought within `low..=high`.
+    /// Brought within `low..=high`. NaN gives `low`.
     #[inline(always)]
     pub fn clamp(self, low: impl Into<Self>, high: impl Into<Self>) -> Self {
         self.max(low).min(high)

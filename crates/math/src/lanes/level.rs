@@ -5,8 +5,8 @@ use std::fmt::{self, Debug, Display};
 use std::marker::PhantomData;
 use std::sync::LazyLock;
 
+use fearless_simd as fs;
 use fearless_simd::prelude::*;
-use fearless_simd::{self as fs, Level};
 
 /// An instruction set and a lane count.
 ///
@@ -52,6 +52,7 @@ pub trait Detected: fs::Simd {
     fn token() -> Self;
 }
 
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 macro_rules! detected {
     ($($token:ty),*) => {$(
         impl Detected for $token {
@@ -142,13 +143,14 @@ enum Choice {
 impl SimdLevel {
     /// Every level that this processor has, narrowest first.
     pub fn available() -> Vec<Self> {
-        let mut levels = vec![Self(Choice::Baseline)];
-        #[cfg(target_arch = "x86_64")]
-        {
-            levels.extend(Level::new().as_avx2().map(|_| Self(Choice::Avx2)));
-            levels.extend(Level::new().as_avx512().map(|_| Self(Choice::Avx512)));
-        }
-        levels
+        let choices = [
+            Some(Choice::Baseline),
+            #[cfg(target_arch = "x86_64")]
+            fs::Level::new().as_avx2().map(|_| Choice::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            fs::Level::new().as_avx512().map(|_| Choice::Avx512),
+        ];
+        choices.into_iter().flatten().map(Self).collect()
     }
 
     /// The widest level that this processor has.

@@ -1,12 +1,21 @@
-use rayshoal_math::lanes::{Baseline, Frame, Mask, Queue, Simd, Table, UInt, Vector};
+use rayshoal_math::lanes::{Baseline, Float, Frame, Mask, Queue, Simd, Table, UInt, Vector};
 use rayshoal_math::{Random, Vec3, test_every_level};
 
 test_every_level!(
+    min_and_max_replace_nan_by_their_argument,
     permute_and_compress_match_loops,
     a_queue_keeps_lanes_in_order,
     a_table_gives_each_lane_its_row,
     frames_are_orthonormal_and_right_handed,
 );
+
+fn min_and_max_replace_nan_by_their_argument<S: Simd>() {
+    let nan = Float::<S>::from(std::hint::black_box(0.0)) * f32::INFINITY;
+    for bound in [f32::NEG_INFINITY, -1.0, 0.0, 2.0, f32::INFINITY] {
+        assert!((nan.min(bound).eq(bound) & nan.max(bound).eq(bound)).all(), "{bound}");
+    }
+    assert!((nan.clamp(1.0, 2.0).eq(1.0) & nan.safe_sqrt().eq(0.0)).all());
+}
 
 fn permute_and_compress_match_loops<S: Simd>() {
     let mut random = Random::new(1);
