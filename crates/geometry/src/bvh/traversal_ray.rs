@@ -22,9 +22,11 @@ lanewise! {
 impl<S: Simd> InverseDirection<S> {
     #[inline(always)]
     pub fn of(rays: &Rays<S>) -> Self {
-        // A ray along an axis leans by a hair, so that no distance is NaN.
+        // A zero in the direction becomes a tiny number, so that no distance is NaN. It is large
+        // enough to keep `scale` and `offset` finite, however short the direction or far the origin.
         let (direction, size) = (rays.direction, rays.direction.abs());
-        let size = size.max(Vector::splat(size.max_component() * 1e-18));
+        let least = size.max_component().mul_add(1e-18, 1e-37);
+        let size = size.max(Vector::splat(rays.origin.abs().max_component().mul_add(1e-37, least)));
         let scale = Vector::new(
             1.0 / size.x.copysign(direction.x),
             1.0 / size.y.copysign(direction.y),

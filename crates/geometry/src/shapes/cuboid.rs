@@ -76,7 +76,7 @@ impl Intersect for Cuboid {
     #[inline(always)]
     fn span<S: Simd>(placement: &Placement<S>, rays: &Rays<S>) -> Span<S> {
         let (enter, leave) = slabs(placement, &placement.rays_to_local(rays));
-        let (enter, leave) = (enter.max_component(), leave.min_component());
+        let (enter, leave) = (greatest(enter), least(leave));
         Span::solid(enter.le(leave), enter, leave)
     }
 
@@ -87,8 +87,9 @@ impl Intersect for Cuboid {
         let rays = placement.rays_to_local(rays);
         let (enter, leave) = slabs(placement, &rays);
         let rank = enters.select(enter, -leave);
-        let is_x = rank.x.ge(rank.y.max(rank.z));
-        let is_y = !is_x & rank.y.ge(rank.z);
+        let top_rank = greatest(rank);
+        let is_x = rank.x.eq(top_rank);
+        let is_y = !is_x & rank.y.eq(top_rank);
         let one = Float::from(1.0);
         let axis = Vector::new(is_x.or_zero(one), is_y.or_zero(one), (!is_x & !is_y).or_zero(one));
         let side = enters.select(-one, one).flip_by(axis.dot(rays.direction));
@@ -106,10 +107,30 @@ impl Intersect for Cuboid {
 }
 
 /// The distances at which local rays enter and leave each pair of a box's planes.
+///
+/// A ray that lies in a plane gets `0 * inf = NaN` for it. Faces belong to the box, so that plane
+/// sets no limit.
 #[inline(always)]
 fn slabs<S: Simd>(placement: &Placement<S>, local: &Rays<S>) -> (Vector<S>, Vector<S>) {
     let inverse = 1.0 / local.direction;
     let low = (-placement.extent - local.origin) * inverse;
     let high = (placement.rest - local.origin) * inverse;
-    (low.min(high), low.max(high))
+    // By sign, since `min` and `max` would put the other plane's distance in place of a NaN.
+    let [x, y, z] = [inverse.x.lt(0.0), inverse.y.lt(0.0), inverse.z.lt(0.0)];
+    (
+        Vector::new(x.select(high.x, low.x), y.select(high.y, low.y), z.select(high.z, low.z)),
+        Vector::new(x.select(low.x, high.x), y.select(low.y, high.y), z.select(low.z, high.z)),
+    )
+}
+
+/// The greatest component that is not NaN.
+#[inline(always)]
+fn greatest<S: Simd>(v: Vector<S>) -> Float<S> {
+    v.x.max(v.y.max(v.z.max(f32::NEG_INFINITY)))
+}
+
+/// The least component that is not NaN.
+#[inline(always)]
+fn least<S: Simd>(v: Vector<S>) -> Float<S> {
+    v.x.min(v.y.min(v.z.min(f32::INFINITY)))
 }

@@ -4,6 +4,7 @@ mod brute;
 mod builds;
 mod editing;
 mod known_answers;
+mod parallel_rays;
 mod proximity;
 mod rays;
 mod texture_coordinates;
