@@ -24,6 +24,7 @@ pub use rayshoal_math::lanes::SimdLevel;
 pub use shapes::Shape;
 pub use world::World;
 pub use world::edit::Editor;
+pub use world::mesh_points::MeshPoints;
 pub use world::proximity::Nearest;
 
 /// The same queries on vectors of rays, for callers that shade in SIMD lanes themselves.

@@ -181,6 +181,18 @@ impl Mesh {
         (leaf.ids[slot], leaf.triangle(slot))
     }
 
+    /// By triangle, a `primitive` that stands for it, unless it has no area.
+    pub(crate) fn primitives(&self) -> Vec<Option<u32>> {
+        let mut primitives = vec![None; self.triangle_count];
+        self.bvh.for_each_leaf(|line| {
+            let leaf = self.leaf(line);
+            for slot in leaf.slots() {
+                primitives[leaf.ids[slot] as usize] = Some(primitive(line, slot));
+            }
+        });
+        primitives
+    }
+
     /// The number and corners of each triangle in a leaf.
     pub(crate) fn triangles_in(&self, line: usize) -> impl Iterator<Item = (u32, [[f32; 3]; 3])> {
         self.leaf(line).slots().map(move |slot| self.triangle_at(primitive(line, slot)))

@@ -2,6 +2,7 @@
 
 mod analytic;
 pub(crate) mod edit;
+pub(crate) mod mesh_points;
 pub(crate) mod proximity;
 mod queries;
 mod single;

@@ -1,5 +1,6 @@
 //! Holds every query against brute force in `f64`, at every SIMD level.
 
+mod baking;
 mod brute;
 mod builds;
 mod editing;
