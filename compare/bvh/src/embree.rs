@@ -1,25 +1,36 @@
 //! The little of Embree 4's C interface that the race needs, loaded at run time.
 
 use std::ffi::{CString, c_char, c_void};
+use std::fmt;
 use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::ptr;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use libloading::Library;
-use rayshoal_geometry::Ray;
+use rayshoal_geometry::{Ray, SimdLevel};
 
+use crate::denormals::flushing_denormals;
 use crate::query::{Outcome, Query};
 use crate::workloads::Triangles;
 
 type Handle = *mut c_void;
 type TraceOne = unsafe extern "C" fn(Handle, *mut c_void, *const Arguments);
-type TraceSixteen = unsafe extern "C" fn(*const Valid, Handle, *mut c_void, *const Arguments);
+type TracePacket = unsafe extern "C" fn(*const Valid, Handle, *mut c_void, *const Arguments);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub enum Quality {
     Medium = 1,
     High = 2,
+}
+
+/// One way to have Embree trace rays.
+#[derive(Clone, Copy)]
+pub struct Method<'a> {
+    scene: &'a Scene<'a>,
+    /// The rays in a call: 1, 4, 8 or 16.
+    pub width: usize,
+    coherent: bool,
 }
 
 /// `RTCIntersectArguments` and `RTCOccludedArguments`.
@@ -31,9 +42,9 @@ struct Arguments {
 }
 
 impl Arguments {
-    fn new(query: Query) -> Self {
+    fn new(coherent: bool) -> Self {
         const COHERENT: u32 = 1 << 16;
-        let flags = if query == Query::Camera { COHERENT } else { 0 };
+        let flags = if coherent { COHERENT } else { 0 };
         Self { flags, features: u32::MAX, unused: [0; 4] }
     }
 }
@@ -42,30 +53,51 @@ impl Arguments {
 #[repr(C, align(64))]
 struct Valid([i32; 16]);
 
-/// `RTCRayHit` and `RTCRayHit16`: 21 fields, each `N` wide.
-#[derive(Clone, Copy)]
-#[repr(C, align(16))]
-struct Record<const N: usize>([[f32; N]; 21]);
-
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-struct Packet(Record<16>);
+/// The fields of an `RTCRay`, which is all that a shadow ray needs, and of an `RTCRayHit`.
+const RAY_FIELDS: usize = 12;
+const RAY_HIT_FIELDS: usize = 21;
 
 /// The field `tfar`, in which Embree answers.
 const FAR: usize = 8;
 
-impl<const N: usize> Record<N> {
-    fn new(rays: &[Ray]) -> Self {
+/// Rays in Embree's layout: each record holds `width` of them, field by field.
+struct Records {
+    words: Vec<f32>,
+    /// Where the first record starts, and how far apart they are. Both keep them aligned.
+    start: usize,
+    stride: usize,
+    width: usize,
+}
+
+impl Records {
+    fn new(rays: &[Ray], width: usize, fields: usize) -> Self {
         // The mask that every mesh passes, and also the id of no hit.
         let ones = f32::from_bits(u32::MAX);
-        let mut record = Self([[ones; N]; 21]);
-        for (lane, ray) in rays.iter().enumerate() {
-            let Ray { origin: [x, y, z], direction: [dx, dy, dz], min_distance, max_distance } =
-                *ray;
-            let fields = [x, y, z, min_distance, dx, dy, dz, 0.0, max_distance, ones, 0.0, 0.0];
-            record.0.iter_mut().zip(fields).for_each(|(field, value)| field[lane] = value);
+        let stride = (fields * width).next_multiple_of(4);
+        let mut words = vec![ones; rays.len() / width * stride + 15];
+        let start = words.as_ptr().align_offset(64);
+        for (record, rays) in words[start..].chunks_exact_mut(stride).zip(rays.chunks(width)) {
+            for (lane, ray) in rays.iter().enumerate() {
+                let ([x, y, z], [dx, dy, dz]) = (ray.origin, ray.direction);
+                let (near, far) = (ray.min_distance, ray.max_distance);
+                let values = [x, y, z, near, dx, dy, dz, 0.0, far, ones, 0.0, 0.0];
+                for (field, value) in record.chunks_mut(width).zip(values) {
+                    field[lane] = value;
+                }
+            }
         }
-        record
+        words.truncate(start + rays.len() / width * stride);
+        Self { words, start, stride, width }
+    }
+
+    fn pointers(&mut self) -> impl Iterator<Item = *mut c_void> {
+        let records = self.words[self.start..].chunks_exact_mut(self.stride);
+        records.map(|record| record.as_mut_ptr().cast())
+    }
+
+    fn far_ends(&self) -> impl Iterator<Item = f32> {
+        let records = self.words[self.start..].chunks_exact(self.stride);
+        records.flat_map(|record| &record[FAR * self.width..][..self.width]).copied()
     }
 }
 
@@ -83,8 +115,15 @@ macro_rules! call {
 }
 
 impl Device {
-    /// `folder` holds `lib/libembree4.so`, and `config` is as `rtcNewDevice` takes it.
-    pub fn open(folder: &Path, config: &str) -> Result<Self, String> {
+    /// `folder` holds `lib/libembree4.so`. Embree gets the instructions of `level`, and builds on
+    /// `threads`, where 0 means all.
+    pub fn open(folder: &Path, level: SimdLevel, threads: usize) -> Result<Self, String> {
+        let isa = match level.name() {
+            "baseline" => "sse2",
+            name => name,
+        };
+        // At a lower frequency level, Embree may avoid its widest instructions.
+        let config = format!("max_isa={isa},frequency_level=simd512,threads={threads}");
         let path = folder.join("lib").join(libloading::library_filename("embree4"));
         // SAFETY: the user vouches that this file is Embree.
         let library = unsafe { Library::new(&path) }
@@ -121,6 +160,7 @@ impl Device {
         unsafe {
             let scene = Scene {
                 device: self,
+                quality,
                 handle: call!(self, rtcNewScene(self.handle => Handle) -> Handle),
             };
             let mesh = call!(self, rtcNewGeometry(self.handle => Handle, 0 => u32) -> Handle);
@@ -150,47 +190,58 @@ impl Drop for Device {
 
 pub struct Scene<'a> {
     device: &'a Device,
+    quality: Quality,
     handle: Handle,
 }
 
-/// Putting rays in Embree's layout is not timed.
 impl Scene<'_> {
-    pub fn trace_singly(&self, rays: &[Ray], query: Query) -> Outcome {
-        let name = if query == Query::Shadow { "rtcOccluded1" } else { "rtcIntersect1" };
-        // SAFETY: the signature is that of Embree 4's header.
-        let trace = unsafe { self.device.symbol::<TraceOne>(name) };
-        let arguments = Arguments::new(query);
-        let mut records: Vec<_> = rays.chunks(1).map(Record::<1>::new).collect();
-        let start = Instant::now();
-        for record in &mut records {
-            // SAFETY: the layouts are those of Embree 4's header.
-            unsafe { trace(self.handle, ptr::from_mut(record).cast(), &arguments) };
-        }
-        outcome(start.elapsed(), rays, records.iter().map(|record| record.0[FAR][0]))
-    }
-
-    /// Takes a multiple of 16 rays.
-    pub fn trace_in_sixteens(&self, rays: &[Ray], query: Query) -> Outcome {
-        const ALL: Valid = Valid([-1; 16]);
-        let name = if query == Query::Shadow { "rtcOccluded16" } else { "rtcIntersect16" };
-        // SAFETY: the signature is that of Embree 4's header.
-        let trace = unsafe { self.device.symbol::<TraceSixteen>(name) };
-        let arguments = Arguments::new(query);
-        let mut packets: Vec<_> = rays.chunks(16).map(|rays| Packet(Record::new(rays))).collect();
-        let start = Instant::now();
-        for packet in &mut packets {
-            // SAFETY: the layouts are those of Embree 4's header.
-            unsafe { trace(&ALL, self.handle, ptr::from_mut(packet).cast(), &arguments) };
-        }
-        outcome(start.elapsed(), rays, packets.iter().flat_map(|Packet(record)| record.0[FAR]))
+    /// Every way to trace it, from single rays without the coherent flag on.
+    pub fn methods(&self) -> impl Iterator<Item = Method<'_>> {
+        [1, 4, 8, 16].into_iter().flat_map(move |width| {
+            [false, true].map(|coherent| Method { scene: self, width, coherent })
+        })
     }
 }
 
-fn outcome(took: Duration, rays: &[Ray], far_ends: impl Iterator<Item = f32>) -> Outcome {
-    // An occluded ray's far end is set to minus infinity.
-    let distance = |(ray, far): (&Ray, f32)| (far < ray.max_distance).then_some(far.max(0.0));
-    let distances = rays.iter().zip(far_ends).map(distance).collect();
-    Outcome { seconds: took.as_secs_f64(), distances }
+impl Method<'_> {
+    /// Takes a multiple of 16 rays. Putting them in Embree's layout is not timed.
+    pub fn trace(&self, rays: &[Ray], query: Query) -> Outcome {
+        const ALL: Valid = Valid([-1; 16]);
+        let &Self { scene: &Scene { device, handle, .. }, width, coherent } = self;
+        let (name, fields) = match query {
+            Query::Shadow => (format!("rtcOccluded{width}"), RAY_FIELDS),
+            Query::Camera | Query::Bounce => (format!("rtcIntersect{width}"), RAY_HIT_FIELDS),
+        };
+        let (arguments, mut records) =
+            (Arguments::new(coherent), Records::new(rays, width, fields));
+        let start = Instant::now();
+        // SAFETY: the signatures and layouts are those of Embree 4's header, and the loops do no
+        // arithmetic of their own.
+        unsafe {
+            if width == 1 {
+                let trace = device.symbol::<TraceOne>(&name);
+                flushing_denormals(|| {
+                    records.pointers().for_each(|ray| trace(handle, ray, &arguments))
+                });
+            } else {
+                let trace = device.symbol::<TracePacket>(&name);
+                flushing_denormals(|| {
+                    records.pointers().for_each(|rays| trace(&ALL, handle, rays, &arguments))
+                });
+            }
+        }
+        let seconds = start.elapsed().as_secs_f64();
+        // An occluded ray's far end is set to minus infinity.
+        let distance = |(ray, far): (&Ray, f32)| (far < ray.max_distance).then_some(far.max(0.0));
+        Outcome { seconds, distances: rays.iter().zip(records.far_ends()).map(distance).collect() }
+    }
+}
+
+impl fmt::Display for Method<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let flag = if self.coherent { ", coherent" } else { "" };
+        write!(f, "{} a call, {:?} quality{flag}", self.width, self.scene.quality)
+    }
 }
 
 impl Drop for Scene<'_> {

@@ -2,6 +2,7 @@
 //! prints the ratios.
 
 mod contenders;
+mod denormals;
 mod embree;
 mod query;
 mod race;
@@ -13,6 +14,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
+use rayshoal_geometry::SimdLevel;
 use workloads::Triangles;
 
 /// Races rayshoal-geometry against Embree 4 and obvhs, on one thread.
@@ -27,6 +29,9 @@ struct Flags {
     /// The folder that holds lib/libembree4.so: `micromamba create -p DIR -c conda-forge embree=4.4.1`
     #[arg(long, env = "EMBREE_DIR")]
     embree: PathBuf,
+    /// Holds the rays of rayshoal, and all of Embree, to baseline, avx2 or avx512
+    #[arg(long, value_name = "LEVEL", default_value_t = SimdLevel::best())]
+    simd: SimdLevel,
     /// Each figure is the best of this many turns
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     turns: u32,

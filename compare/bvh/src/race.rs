@@ -2,11 +2,11 @@
 
 use std::time::Instant;
 
-use rayshoal_geometry::{Mesh, Preset, Ray, SimdLevel, World};
+use rayshoal_geometry::{Mesh, Preset, Ray, World};
 
 use crate::Flags;
 use crate::contenders::{self, Obvhs};
-use crate::embree::{Device, Quality, Scene};
+use crate::embree::{Device, Method, Quality, Scene};
 use crate::query::{Outcome, Query};
 use crate::verdict::{Figures, geometric_mean};
 use crate::workloads::{RaySets, Triangles};
@@ -16,33 +16,39 @@ const MOST_DIFFERING: f64 = 5e-4;
 /// How far apart two distances may be and still agree, as a share of the mesh's size.
 const TOLERANCE: f32 = 1e-4;
 
-/// Millions of rays a second. Embree's are the best of its build qualities.
-#[derive(Clone, Copy, Default)]
+/// To save time, a method of Embree's gets no more turns once it is under this share of the best.
+const CLOSE_ENOUGH: f64 = 0.8;
+
+/// Millions of rays a second.
+#[derive(Default)]
 struct Speeds {
     batch: f64,
     single: f64,
-    embree_sixteen: f64,
+    /// By the best of all its methods, and of those that take one ray.
+    embree: f64,
     embree_single: f64,
+    embree_method: String,
     obvhs: f64,
 }
 
 impl Speeds {
     fn lead(&self) -> f64 {
-        self.batch / self.embree_sixteen.max(self.embree_single)
+        self.batch / self.embree
     }
 
     fn print_head() {
         println!(
-            "  {:14}{:>8}{:>8}{:>11}{:>10}{:>8}{:>8}",
-            "Mrays/s", "batch", "single", "Embree 16", "Embree 1", "obvhs", "lead"
+            "  {:8}{:>8}{:>8}{:>8}{:>10}{:>8}{:>8}  Embree's best",
+            "Mrays/s", "batch", "single", "Embree", "Embree 1", "obvhs", "lead"
         );
     }
 
-    fn print(&self, label: &str) {
-        let Self { batch, single, embree_sixteen, embree_single, obvhs } = self;
+    fn print(&self, query: Query) {
+        let Self { batch, single, embree, embree_single, embree_method, obvhs } = self;
         println!(
-            "  {label:14}{batch:8.2}{single:8.2}{embree_sixteen:11.2}{embree_single:10.2}\
-             {obvhs:8.2}{:7.2}x",
+            "  {:8}{batch:8.2}{single:8.2}{embree:8.2}{embree_single:10.2}{obvhs:8.2}{:7.2}x  \
+             {embree_method}",
+            format!("{query:?}"),
             self.lead()
         );
     }
@@ -56,28 +62,19 @@ pub fn run(name: &str, triangles: &Triangles, flags: &Flags) -> Result<Figures, 
     let mesh =
         Mesh::new(&triangles.positions, &triangles.indices).map_err(|cause| cause.to_string())?;
     let bytes = mesh.statistics().bytes as f64 / count as f64;
-    println!("\n{name}: {count} triangles, {bytes:.1} bytes each, level {}", SimdLevel::best());
-    let world = World::from(mesh);
+    println!("\n{name}: {count} triangles, {bytes:.1} bytes each, level {}", flags.simd);
+    let mut world = World::from(mesh);
+    world.set_simd_level(flags.simd);
     let rays = RaySets::new(&world, flags.side.next_multiple_of(8) as usize);
-    let mut track = Track { triangles, world, obvhs: Obvhs::new(triangles), rays, flags };
+    let track = Track { triangles, world, obvhs: Obvhs::new(triangles), rays, flags };
 
-    Speeds::print_head();
-    let speeds = track.race([Query::Camera, Query::Bounce, Query::Shadow], "", "")?;
-    let [camera, bounce, shadow] = speeds;
-    let bounce_avx2 = match "avx2".parse() {
-        Ok(avx2) if avx2 == SimdLevel::best() => Some(bounce.lead()),
-        Ok(avx2) => {
-            track.world.set_simd_level(avx2);
-            Some(track.race([Query::Bounce], "max_isa=avx2", ", AVX2")?[0].lead())
-        }
-        Err(_) => None,
-    };
+    let speeds = track.race()?;
+    let [camera, bounce, shadow] = &speeds;
     Ok(Figures {
         camera: camera.lead(),
         bounce: bounce.lead(),
         shadow: shadow.lead(),
         single: geometric_mean(speeds.iter().map(|speeds| speeds.single / speeds.embree_single)),
-        bounce_avx2,
         bounce_obvhs: bounce.batch / bounce.obvhs,
         build: [race_builds(triangles, 1, flags)?, race_builds(triangles, 2, flags)?],
         bytes,
@@ -94,28 +91,26 @@ struct Track<'a> {
 }
 
 impl Track<'_> {
-    /// Prints a row for each query, with `remark` after its name.
-    fn race<const N: usize>(
-        &self,
-        queries: [Query; N],
-        embree_config: &str,
-        remark: &str,
-    ) -> Result<[Speeds; N], String> {
-        let device = Device::open(&self.flags.embree, embree_config)?;
+    /// Prints a row for each query.
+    fn race(&self) -> Result<[Speeds; 3], String> {
+        let device = Device::open(&self.flags.embree, self.flags.simd, 0)?;
         let scenes =
             [Quality::Medium, Quality::High].map(|quality| device.build(self.triangles, quality).0);
-        let mut all = [Speeds::default(); N];
-        for (speeds, query) in all.iter_mut().zip(queries) {
+        let mut all: [Speeds; 3] = Default::default();
+        Speeds::print_head();
+        for (speeds, query) in all.iter_mut().zip([Query::Camera, Query::Bounce, Query::Shadow]) {
             *speeds = self.best_speeds(query, &scenes)?;
-            speeds.print(&format!("{query:?}{remark}"));
+            speeds.print(query);
         }
         Ok(all)
     }
 
-    /// Fails if any library's hits differ from Embree's.
+    /// Fails if any hits differ from those of Embree's single rays.
     fn best_speeds(&self, query: Query, scenes: &[Scene; 2]) -> Result<Speeds, String> {
         let rays = self.rays_of(query);
-        let truth = scenes[0].trace_singly(rays, query);
+        let mut methods: Vec<_> =
+            scenes.iter().flat_map(Scene::methods).map(|method| (method, 0.0)).collect();
+        let truth = methods[0].0.trace(rays, query);
         let size = self.world.bounds().size().into_iter().fold(0.0, f32::max);
         let note = |best: &mut f64, who: &str, outcome: Outcome| {
             let share = outcome.share_differing(&truth, TOLERANCE * size);
@@ -131,11 +126,18 @@ impl Track<'_> {
         for _ in 0..self.flags.turns {
             note(&mut best.batch, "rayshoal", contenders::in_batch(&self.world, rays, query))?;
             note(&mut best.single, "rayshoal", contenders::singly(&self.world, rays, query))?;
-            for scene in scenes {
-                note(&mut best.embree_sixteen, "Embree", scene.trace_in_sixteens(rays, query))?;
-                note(&mut best.embree_single, "Embree", scene.trace_singly(rays, query))?;
+            for (method, speed) in &mut methods {
+                note(speed, &format!("Embree at {method}"), method.trace(rays, query))?;
             }
             note(&mut best.obvhs, "obvhs", self.obvhs.trace(rays, query))?;
+
+            let (winner, speed) = fastest(methods.iter());
+            (best.embree, best.embree_method) = (speed, winner.to_string());
+            best.embree_single = fastest(methods.iter().filter(|(method, _)| method.width == 1)).1;
+            methods.retain(|(method, speed)| {
+                let rival = if method.width == 1 { best.embree_single } else { best.embree };
+                *speed >= CLOSE_ENOUGH * rival
+            });
         }
         Ok(best)
     }
@@ -149,11 +151,15 @@ impl Track<'_> {
     }
 }
 
+fn fastest<'a>(methods: impl Iterator<Item = &'a (Method<'a>, f64)>) -> (Method<'a>, f64) {
+    *methods.max_by(|a, b| a.1.total_cmp(&b.1)).expect("the fastest is never dropped")
+}
+
 /// The speed of our quick build over that of Embree's medium one.
 fn race_builds(triangles: &Triangles, threads: usize, flags: &Flags) -> Result<f64, String> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool = pool.map_err(|cause| cause.to_string())?;
-    let device = Device::open(&flags.embree, &format!("threads={threads}"))?;
+    let device = Device::open(&flags.embree, flags.simd, threads)?;
     let speed = |seconds: f64| triangles.indices.len() as f64 / seconds / 1e6;
     let ours = |preset| {
         let start = Instant::now();

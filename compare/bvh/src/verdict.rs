@@ -9,8 +9,6 @@ pub struct Figures {
     pub shadow: f64,
     /// The geometric mean of the three kinds.
     pub single: f64,
-    /// `None` on a processor without AVX2.
-    pub bounce_avx2: Option<f64>,
     pub bounce_obvhs: f64,
     /// On one thread and on two.
     pub build: [f64; 2],
@@ -21,19 +19,15 @@ pub struct Figures {
 pub fn print(all: &[Figures]) -> bool {
     let mean = |figure: fn(&Figures) -> f64| geometric_mean(all.iter().map(figure));
     let worst_bounce = all.iter().map(|f| f.bounce).fold(f64::INFINITY, f64::min);
-    let avx2: Option<Vec<_>> = all.iter().map(|f| f.bounce_avx2).collect();
-    let mut rows = vec![
+    let rows = [
         ("Bounce rays in batches", mean(|f| f.bounce), 2.5),
         ("Bounce rays in batches, worst mesh", worst_bounce, 2.0),
         ("Shadow rays in batches", mean(|f| f.shadow), 2.0),
         ("Camera rays in batches", mean(|f| f.camera), 1.2),
         ("One ray at a time", mean(|f| f.single), 1.0),
+        ("Quick build, 1 thread", mean(|f| f.build[0]), 1.0),
+        ("Quick build, 2 threads", mean(|f| f.build[1]), 1.0),
     ];
-    if let Some(leads) = avx2 {
-        rows.push(("Bounce rays, both held to AVX2", geometric_mean(leads.into_iter()), 1.5));
-    }
-    rows.push(("Quick build, 1 thread", mean(|f| f.build[0]), 1.0));
-    rows.push(("Quick build, 2 threads", mean(|f| f.build[1]), 1.0));
 
     let mut all_met = true;
     let mut verdict = |met: bool| {

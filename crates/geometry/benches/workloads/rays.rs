@@ -3,8 +3,8 @@ use rayshoal_math::{Random, Vec3};
 
 /// The three kinds of ray that a path tracer makes.
 pub struct RaySets {
-    /// From inside a room, or at an object from outside, in tiles of 8x4 pixels that are each two
-    /// of 4x4.
+    /// From inside a room, or at an object from outside, ordered so that runs of 4, 8, 16 and
+    /// 32 are tiles of 2x2, 4x2, 4x4 and 8x4 pixels.
     pub camera: Vec<Ray>,
     /// Cosine-weighted, from the first and second hits of those, shuffled.
     pub bounce: Vec<Ray>,
@@ -25,8 +25,9 @@ impl RaySets {
         let camera: Vec<_> = (0..side * side)
             .map(|i| {
                 let (square, within) = (i / 16, i % 16);
-                let pixel =
-                    [square % (side / 4) * 4 + within % 4, square / (side / 4) * 4 + within / 4];
+                let [right_by, down_by] =
+                    [within, within >> 1].map(|bits| bits & 1 | bits >> 1 & 2);
+                let pixel = [square % (side / 4) * 4 + right_by, square / (side / 4) * 4 + down_by];
                 let [x, y] = pixel.map(|p| (p as f32 + 0.5) / side as f32 - 0.5);
                 Ray::new(eye, (forward + right * x + forward.cross(right) * y).normalized())
             })
