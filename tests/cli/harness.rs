@@ -10,8 +10,11 @@ use rayshoal::materials::Texels;
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// The path of the command.
-pub const RAYSHOAL: &str = env!("CARGO_BIN_EXE_rayshoal");
+/// The path of the command, or of the script that `cargo xtask portability` runs it through.
+pub const RAYSHOAL: &str = match option_env!("EMULATED_RAYSHOAL") {
+    Some(script) => script,
+    None => env!("CARGO_BIN_EXE_rayshoal"),
+};
 
 /// Noisy, with tiles of several sizes. The sphere is in the middle, and the top row is sky.
 pub const SCENE: &str = r#"Scene(

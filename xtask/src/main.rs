@@ -5,6 +5,7 @@ mod compare_bvh;
 mod gallery;
 mod install;
 mod meshes;
+mod portability;
 mod process;
 mod raster;
 mod report;
@@ -28,6 +29,8 @@ enum Task {
     Meshes,
     /// Packages the workspace, installs the command from that and from git, and renders with each
     Install,
+    /// Tests on aarch64, builds with the minimum Rust, and checks Windows, macOS and wasm32
+    Portability(portability::Options),
     /// Runs scripts/render.sbatch on a one-node Slurm of its own, on loopback
     Slurm(slurm::Options),
     /// Races rayshoal against Mitsuba 3 and Cycles, and writes a table and a chart
@@ -42,6 +45,7 @@ fn main() -> anyhow::Result<()> {
         Task::Gallery(options) => gallery::run(&options),
         Task::Meshes => meshes::run(),
         Task::Install => install::run(),
+        Task::Portability(options) => portability::run(&options),
         Task::Slurm(options) => slurm::run(&options),
         Task::Compare(options) => compare::run(options),
         Task::CompareBvh(options) => compare_bvh::run(&options),

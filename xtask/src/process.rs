@@ -39,6 +39,12 @@ pub fn output_of(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8_lossy(&output.stdout).trim().into())
 }
 
+/// Runs a command that may fail. All that it prints passes through.
+pub fn succeeds(command: &mut Command) -> Result<bool> {
+    let name = command.get_program().display().to_string();
+    Ok(command.status().context(format!("cannot run {name}"))?.success())
+}
+
 /// Runs a task's last command, and exits as it does.
 pub fn hand_over(command: &mut Command) -> Result<()> {
     let name = command.get_program().display().to_string();

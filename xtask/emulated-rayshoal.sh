@@ -1,0 +1,4 @@
+#!/bin/sh
+# Stands in for the command in `cargo xtask portability`: QEMU emulates a test, but not the programs
+# that the test starts.
+exec qemu-aarch64 "$CARGO_TARGET_DIR/aarch64-unknown-linux-gnu/debug/rayshoal" "$@"
