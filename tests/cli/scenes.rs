@@ -128,7 +128,8 @@ fn check_lists_bounds_materials_and_area_lights() {
     let folder = Folder::new();
     let summary = folder.ok("check scene.ron").out;
     assert_has(&summary, "bounds       -1,0,-1 to 4,6,4, without planes\n");
-    assert_has(&summary, "area lights  objects[2]\n");
+    assert_has(&summary, "materials    `lamp`, `red`\n");
+    assert_has(&summary, "area lights  `lamp` of objects[2]\n");
 
     let faces = "usemtl wood\nf 1 2 3\nusemtl neon tube\nf 1 2 4";
     folder.write(

@@ -1,6 +1,9 @@
 //! What a scene is, as plain data: the readers produce it, and a program can write it directly.
 
+use std::sync::Arc;
+
 pub use rayshoal_materials::MAX_RADIANCE;
+use rayshoal_materials::Material;
 use rayshoal_math::DVec3;
 pub use rayshoal_math::sequence::Sampler;
 
@@ -48,6 +51,8 @@ pub struct Description {
     pub lights: Vec<Light>,
     /// The things in the scene.
     pub objects: Vec<Object>,
+    /// The materials that a scene file names. Objects hold their own, so these serve only to list.
+    pub materials: Vec<(String, Arc<Material>)>,
 }
 
 impl Description {

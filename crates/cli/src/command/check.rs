@@ -1,13 +1,14 @@
 //! `rayshoal check`.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use rayshoal::formats::Loaded;
+use rayshoal::materials::Material;
 use rayshoal::math::DVec3;
 use rayshoal::scene::Scene;
-use rayshoal::scene::description::{Description, Model, Object, Shape};
+use rayshoal::scene::description::{Description, Object, Shape};
 use rayshoal::{describe_camera, describe_integrator};
 
 use crate::flags::CheckFlags;
@@ -21,14 +22,15 @@ pub fn run(flags: &CheckFlags) -> Result<()> {
 
     let image = scene.image;
     let triangles: usize = scene.objects.iter().map(|it| it.shape.triangle_count()).sum();
+    let named = named_materials(&scene);
     let rows = [
         ("image", format!("{}x{}, {}", image.width, image.height, count(image.samples, "sample"))),
         ("camera", describe_camera(&scene.camera)),
         ("integrator", describe_integrator(&scene.integrator)),
         ("objects", format!("{}, with {}", scene.objects.len(), count(triangles, "triangle"))),
         ("bounds", bounds(&scene)),
-        ("materials", materials(&scene)),
-        ("area lights", area_lights(&scene)),
+        ("materials", material_names(&named)),
+        ("area lights", area_lights(&scene, &named)),
         ("lights", format!("{} besides any area lights, and {}", scene.lights.len(), scene.sky)),
         ("files", list(files.iter().map(|file| file.path.display()))),
     ];
@@ -50,31 +52,34 @@ fn bounds(scene: &Description) -> String {
     format!("{min} to {max}{}", if has_planes { ", without planes" } else { "" })
 }
 
-/// Every name, however many there are: a scene needs them to replace a model's materials.
-fn materials(scene: &Description) -> String {
+type NamedMaterial = (String, Arc<Material>);
+
+/// Those of the scene file, and those of its models.
+fn named_materials(scene: &Description) -> Vec<&NamedMaterial> {
     let mut seen = HashSet::new();
-    let models = scene.objects.iter().filter_map(model).filter(|it| seen.insert(Arc::as_ptr(it)));
-    let names = models.flat_map(|model| &model.materials).map(|(name, _)| name);
-    let names: BTreeSet<_> = names.filter(|name| !name.is_empty()).collect();
-    Vec::from_iter(names.into_iter().map(|name| format!("`{name}`"))).join(", ")
+    let models = scene.objects.iter().filter_map(|object| match &object.shape {
+        Shape::Mesh(mesh) if seen.insert(Arc::as_ptr(&mesh.model)) => Some(&mesh.model),
+        _ => None,
+    });
+    let all = scene.materials.iter().chain(models.flat_map(|model| &model.materials));
+    all.filter(|(name, _)| !name.is_empty()).collect()
 }
 
-/// The objects that emit, with the names of a model's materials that do.
-fn area_lights(scene: &Description) -> String {
+/// Every name, however many there are: a scene needs them to replace a model's materials.
+fn material_names(named: &[&NamedMaterial]) -> String {
+    let names: BTreeSet<_> = named.iter().map(|(name, _)| format!("`{name}`")).collect();
+    Vec::from_iter(names).join(", ")
+}
+
+/// The objects that emit, with the names of the materials that do.
+fn area_lights(scene: &Description, named: &[&NamedMaterial]) -> String {
+    let names: HashMap<_, _> = named.iter().map(|(name, it)| (Arc::as_ptr(it), name)).collect();
     let describe = |(index, object): (usize, &Object)| {
-        let materials = object.materials();
-        materials.iter().any(|it| it.is_emissive()).then(|| {
-            let own = model(object).filter(|_| object.material.is_none());
-            let named = own.into_iter().flat_map(|model| &model.materials).zip(&materials);
-            let emissive = named.filter(|(_, material)| material.is_emissive());
-            let names: Vec<_> = emissive.map(|((name, _), _)| format!("`{name}`")).collect();
-            let of = if names.is_empty() { "" } else { " of " };
-            format!("{}{of}objects[{index}]", names.join(" and "))
-        })
+        let mut emissive = object.materials().into_iter().filter(|it| it.is_emissive()).peekable();
+        emissive.peek()?;
+        let names = emissive.filter_map(|it| names.get(&Arc::as_ptr(it)));
+        let names = Vec::from_iter(names.map(|name| format!("`{name}`"))).join(" and ");
+        Some(format!("{names}{}objects[{index}]", if names.is_empty() { "" } else { " of " }))
     };
     list(Vec::from_iter(scene.objects.iter().enumerate().filter_map(describe)))
-}
-
-fn model(object: &Object) -> Option<&Arc<Model>> {
-    if let Shape::Mesh(mesh) = &object.shape { Some(&mesh.model) } else { None }
 }

@@ -61,10 +61,14 @@ fn describe<'a>(reader: &Reader<'a>) -> Result<Description, Mistake<'a>> {
     if description.integrator.renders_data() {
         description.image.look = ViewTransform::RAW;
     }
-    let objects = || reader.objects(&scene.objects, &reader.materials(&scene.materials)?);
+    let objects = || {
+        let named = reader.materials(&scene.materials)?;
+        let listed = scene.materials.0.iter().map(|(it, _)| (it.clone(), named[&**it].clone()));
+        Ok::<_, Mistake>((reader.objects(&scene.objects, &named)?, listed.collect()))
+    };
     let (sky, objects) = rayon::join(|| reader.sky(scene.sky), objects);
     description.sky = sky?;
-    description.objects = objects?;
+    (description.objects, description.materials) = objects?;
     description.check()?;
     Ok(description)
 }
