@@ -5,9 +5,9 @@ mod clusters;
 mod docs;
 mod habits;
 mod harness;
-mod models;
 #[cfg(target_os = "linux")]
 mod memory;
+mod models;
 #[cfg(target_os = "linux")]
 mod preview;
 mod resuming;

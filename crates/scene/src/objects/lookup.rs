@@ -8,7 +8,6 @@ use rayshoal_math::lanewise;
 
 use super::detail::Detail;
 use super::meshes::Meshes;
-use super::normals::on_the_side_of;
 
 /// No light, or no detail.
 pub(super) const NONE: u32 = u32::MAX;
@@ -235,4 +234,13 @@ impl Objects {
             .copied()
             .unwrap_or_else(|| self.loose_origins[triangle as usize])
     }
+}
+
+/// `shading` at unit length, on the side of `normal`. A file's normals may be zero, or face the back.
+#[inline(always)]
+pub(super) fn on_the_side_of<S: Simd>(normal: Vector<S>, shading: Vector<S>) -> Vector<S> {
+    let unit = shading.normalized();
+    let cos = unit.dot(normal);
+    let differs = (unit - normal).length_squared().gt(1e-10);
+    (differs & cos.abs().gt(1e-4)).select(unit.flip_by(cos), normal)
 }

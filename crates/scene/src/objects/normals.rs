@@ -5,7 +5,7 @@ use rayshoal_math::lanes::{Mask, Simd, Vector};
 use rayshoal_math::{DMat3, Vec3, widen};
 
 use super::detail::{Detail, Surface};
-use super::lookup::{NONE, Objects, PrimitiveId, SurfaceInteraction};
+use super::lookup::{NONE, Objects, PrimitiveId, SurfaceInteraction, on_the_side_of};
 
 impl Objects {
     /// The smooth normal, as a normal map or a bump map tilts it.
@@ -88,15 +88,6 @@ fn bulge(detail: &Detail, triangle: u32, position: Vec3, side: Vec3) -> Option<f
         (depths, areas) = (depths + area * depth.max(0.0), areas + area);
     }
     Some((depths / areas) as f32)
-}
-
-/// `shading` at unit length, on the side of `normal`. A file's normals may be zero, or face the back.
-#[inline(always)]
-pub(super) fn on_the_side_of<S: Simd>(normal: Vector<S>, shading: Vector<S>) -> Vector<S> {
-    let unit = shading.normalized();
-    let cos = unit.dot(normal);
-    let differs = (unit - normal).length_squared().gt(1e-10);
-    (differs & cos.abs().gt(1e-4)).select(unit.flip_by(cos), normal)
 }
 
 /// `tilted`, given in the frame of the directions of rising u and v and `normal`.
