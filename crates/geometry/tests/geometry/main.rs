@@ -1,9 +1,11 @@
 //! Holds every query against brute force in `f64`, at every SIMD level.
 
+mod baking;
 mod brute;
 mod builds;
 mod editing;
 mod known_answers;
+mod parallel_rays;
 mod proximity;
 mod rays;
 mod texture_coordinates;
