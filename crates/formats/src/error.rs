@@ -124,3 +124,6 @@ pub(crate) fn unknown<'a>(
     };
     format!("unknown {kind} `{name}`; {advice}")
 }
+
+/// Why a decoder failed.
+pub(crate) type Cause = Box<dyn std::error::Error + Send + Sync>;

@@ -2,16 +2,16 @@
 
 use std::path::Path;
 
-use rayshoal_materials::Filter;
 use rayshoal_scene::description::{Model, Sky};
 use strum::{EnumString, VariantNames};
 
 use crate::assets::Assets;
 use crate::error::Error;
-use crate::framing::{self, Up};
+use crate::framing;
 use crate::loaded::{InputFile, Loaded};
 use crate::mesh::MeshFormat;
 use crate::needs::Needs;
+use crate::options::Options;
 use crate::source::Source;
 use crate::warning::Warning;
 use crate::{pov, ron};
@@ -44,23 +44,6 @@ impl Format {
             error
         })
     }
-}
-
-/// What a file cannot say for itself.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Options {
-    /// The axis of a bare model that points up.
-    pub up: Up,
-    /// Where a bare model has no normals, edges that bend by up to this many degrees are smoothed.
-    /// `None` follows the file's smoothing groups, and is 40 where it has none.
-    pub crease: Option<f32>,
-    /// Replaces the filter of a bare model's textures.
-    pub filter: Option<Filter>,
-    /// The width and height of the picture that a bare model is framed for.
-    pub size: Option<[u32; 2]>,
-    /// Reads a POV-Ray file right-handed, as many courses do, which mirrors the picture.
-    pub right_handed: bool,
 }
 
 /// Reads a file of any [`Format`], and all that it names.

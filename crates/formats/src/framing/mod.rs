@@ -15,9 +15,9 @@ pub use starter::starter_scene;
 
 use crate::assets::Assets;
 use crate::error::Error;
-use crate::load::Options;
 use crate::mesh::MeshFormat;
 use crate::needs::Needs;
+use crate::options::Options;
 use crate::proxy::{self, Proxy};
 use rayshoal_scene::bounds_of;
 use rayshoal_scene::description::{
@@ -32,39 +32,6 @@ const INSIDE_FOV: f64 = 60.0;
 const THREE_QUARTERS: DVec3 = DVec3::new(0.55, 0.4, 1.0);
 /// The share of the view that an object takes up.
 const OBJECT_FILL: f64 = 0.88;
-
-/// The axis of a model that points up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Up {
-    /// Seldom met.
-    X,
-    /// As most exporters write.
-    #[default]
-    Y,
-    /// As CAD programs and scanners write.
-    Z,
-    /// The opposite of `X`.
-    NegativeX,
-    /// As photogrammetry writes, where y runs down the photograph.
-    NegativeY,
-    /// The opposite of `Z`.
-    NegativeZ,
-}
-
-impl Up {
-    /// The axis and the degrees of the turn that takes this axis to +y.
-    fn turn(self) -> Option<([f64; 3], f64)> {
-        match self {
-            Self::X => Some(([0.0, 0.0, 1.0], 90.0)),
-            Self::Y => None,
-            Self::Z => Some(([1.0, 0.0, 0.0], -90.0)),
-            Self::NegativeX => Some(([0.0, 0.0, 1.0], -90.0)),
-            Self::NegativeY => Some(([1.0, 0.0, 0.0], 180.0)),
-            Self::NegativeZ => Some(([1.0, 0.0, 0.0], 90.0)),
-        }
-    }
-}
 
 pub(crate) fn read(path: &Path, options: Options, assets: &Assets) -> Result<Description, Error> {
     let Options { up, size, crease, filter, .. } = options;

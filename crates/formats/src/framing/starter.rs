@@ -5,10 +5,9 @@ use std::path::Path;
 use rayshoal_film::FileError;
 use rayshoal_math::DVec3;
 
-use super::Up;
 use crate::assets::{Assets, identity};
 use crate::error::Error;
-use crate::load::Options;
+use crate::options::{Options, Up};
 use rayshoal_scene::description::{Description, Light, PointLight, Sky, SunLight};
 
 /// A commented scene to edit, which is to be saved at `scene`.

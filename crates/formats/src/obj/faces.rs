@@ -6,8 +6,8 @@ use rayshoal_math::widen;
 
 use super::outline::{NORMAL, POSITION, State, UV};
 use super::polygon::{self, MAX_CORNERS};
-use super::statements::{Statement, at_word, ends_word, words};
-use super::{Mistake, Needs};
+use super::statements::{Mistake, Statement, at_word, ends_word, words};
+use crate::needs::Needs;
 use crate::smoothing::BY_ANGLE;
 use rayshoal_scene::description::Corners;
 

@@ -21,6 +21,7 @@ use library::Library;
 use outline::{Block, Keyword, NORMAL, Outline, POSITION, UV, smoothing_group};
 use rayon::prelude::*;
 use rayshoal_math::{DVec3, narrow};
+use statements::Mistake;
 
 use crate::assets::{Assets, in_order};
 use crate::error::Error;
@@ -33,9 +34,6 @@ use rayshoal_scene::description::{Corners, Model};
 
 /// Blocks that are read before their text is freed: about 32 MB.
 const BATCH: usize = 512;
-
-/// A slice of the file, and what is wrong with it.
-type Mistake<'a> = (&'a str, String);
 
 impl Needs {
     fn vertices(self, kind: usize) -> bool {

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 
 use rayshoal_math::{Color, narrow, widen};
 
-use super::Mistake;
 use super::maps::{Map, Role};
 use super::outline::material_name;
-use super::statements::{Statement, not_a_number, number, statements};
+use super::statements::{Mistake, Statement, not_a_number, number, statements};
 use crate::assets::Assets;
 use crate::error::Error;
 use crate::picture::chromaticities::Chromaticities;

@@ -6,6 +6,9 @@ use rayshoal_scene::description::MAX_RADIANCE;
 
 use crate::error::printable;
 
+/// A slice of the file, and what is wrong with it.
+pub type Mistake<'a> = (&'a str, String);
+
 /// A keyword and its arguments. Both are slices of the file, so errors can point at them.
 #[derive(Clone, Copy)]
 pub struct Statement<'a> {

@@ -2,9 +2,8 @@
 
 use std::fmt::Write;
 
-use super::Mistake;
 use super::outline::{POSITION, UV};
-use super::statements::{Statement, not_a_number};
+use super::statements::{Mistake, Statement, not_a_number};
 use rayshoal_scene::description::MAX_COORDINATE;
 
 /// The first three numbers of each statement, and whether any has more: a weight or a colour.

@@ -7,8 +7,8 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::Cause;
 use super::raster::{self, Buffers};
+use crate::error::Cause;
 
 const CUT_SHORT: &str = "unexpected end of file";
 const END_OF_IMAGE: &[u8] = &[0xff, 0xd9];

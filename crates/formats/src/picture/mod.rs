@@ -16,10 +16,8 @@ use raster::Buffers;
 use rayshoal_film::{FileError, Gamma, Image, check_size};
 use rayshoal_materials::{Bitmap, Texels};
 
-use crate::error::Error;
+use crate::error::{Cause, Error};
 use crate::source::read_bytes;
-
-type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 const UNKNOWN_FORMAT: &str =
     "it is not a PNG, JPEG, EXR, Radiance HDR, TGA, BMP, TIFF, WebP, GIF, DDS, PNM or QOI picture";

@@ -9,9 +9,9 @@ use exr::prelude::{SampleType, Vec2, f16};
 use rayshoal_materials::{Bitmap, Texels};
 use rayshoal_math::{narrow, widen};
 
-use super::Cause;
 use super::chromaticities::Chromaticities;
 use super::raster::{self, Buffers};
+use crate::error::Cause;
 
 /// What a layer's channels hold, the most like a picture first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -5,8 +5,8 @@ use std::io::Read;
 use image::codecs::hdr::HdrDecoder;
 use rayshoal_materials::{Bitmap, Texels};
 
-use super::Cause;
 use super::raster::{self, Buffers};
+use crate::error::Cause;
 
 pub fn read(bytes: &[u8]) -> Result<Bitmap, Cause> {
     let malformed = "its header has no size such as `-Y 512 +X 1024`";

@@ -5,7 +5,7 @@ use image::ImageDecoder;
 use rayshoal_film::{check_memory, check_size};
 use rayshoal_materials::{Bitmap, Texels};
 
-use super::Cause;
+use crate::error::Cause;
 use crate::source::zeroed;
 
 /// How much of a picture a decoder may hold in buffers of its own.
