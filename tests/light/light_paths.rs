@@ -30,7 +30,7 @@ fn light_traced(scene: &Scene) -> Vec<Color> {
         let ((surface, _), wo) = (objects.interactions(&rays, &hits[0]), -light.direction);
         let normal = surface.normal.flip_by(surface.normal.dot(wo));
         let mode = TransportMode::Importance;
-        let incidence = Incidence::flat(wo, normal, 1.0.into(), mode);
+        let incidence = Incidence { wo, normal, shading: None, eta: 1.0.into(), mode };
         let bsdf = objects.materials.bsdf(BxdfKind::Diffuse, &surface.context, &incidence);
         let camera = scene.lens().sample_importance(
             surface.position,
@@ -65,7 +65,16 @@ fn every_light_and_the_lens_agree_with_camera_paths() {
     let checker =
         "Emissive(radiance: Checker(colors: (0.2, (3, 2, 1)), scale: 2), one_sided: true)";
     let point = "Point(position: (0.5, 1, 0), intensity: (1, 2, 3))";
+    let copies = (0..40).fold(floor(), |setup, copy| {
+        let [x, z] = [copy % 8, copy / 8].map(|it| f64::from(it) / 8.0);
+        setup.with_moved(
+            SQUARE_MESH,
+            LAMP,
+            &format!("Scale(0.05, 1, -0.03), Translate({x}, 1.5, {z})"),
+        )
+    });
     for setup in [
+        copies,
         floor().light(point),
         floor().light("Sun(direction: (1, -2, 0), irradiance: 1)"),
         floor().light("Sun(direction: (1, -2, 0), irradiance: 1, degrees: 60)"),

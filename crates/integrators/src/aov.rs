@@ -6,7 +6,7 @@ use rayshoal_materials::bxdf::WhittedBxdf;
 use rayshoal_math::lanes::{Float, Mask, Rgb, Simd, Vector};
 use rayshoal_scene::Objects;
 
-use crate::queues::{HitItem, RayQueue};
+use crate::queues::{HitItem, RayQueue, Shading};
 use crate::radiance::Radiance;
 use crate::vertex::Vertex;
 use crate::wavefront::Wavefront;
@@ -31,31 +31,39 @@ pub enum Aov {
 const MAX_DEPTH: u32 = 12;
 const FAINT: f32 = 0.02;
 
-/// Renders an AOV, or for `None` the outward normal as `(n + 1) / 2`.
+/// Renders an AOV, or for `None` the outward normal as `(n + 1) / 2`. `next` is an empty queue
+/// to work in.
 #[inline(never)]
 pub(crate) fn trace<S: Simd>(
     aov: Option<Aov>,
     wavefront: &mut Wavefront<'_, S>,
     queue: &mut RayQueue<S>,
+    next: &mut RayQueue<S>,
 ) {
-    let (objects, mut next) = (wavefront.scene.objects(), RayQueue::new());
+    let objects = wavefront.scene.objects();
+    let has_mirrors =
+        objects.materials.kinds().iter().any(|it| it.lobes().intersects(LobeFlags::DELTA));
+    let follows_mirrors = has_mirrors && matches!(aov, Some(Aov::Albedo | Aov::Normal));
     while !queue.is_empty() {
         wavefront.intersect(queue);
-        let Wavefront { scene, intersector, radiance, ior_stack, .. } = wavefront;
         queue.rays.for_each_block(
             #[inline(always)]
             |block| {
-                let ((rays, item, live), hits) = (queue.block(block), &intersector.hits[block]);
+                let ((rays, item, live), hits) =
+                    (queue.block(block), wavefront.intersector.hits[block]);
                 let (path, is_first) = (item.path, item.path.depth().eq(0));
-                if scene.image.transparent {
+                let radiance = &mut wavefront.radiance;
+                if wavefront.scene.image.transparent {
                     radiance.clear_alpha(live & is_first & !hits.found(), path.slot);
                 }
                 let escaped = live & !is_first & !hits.found();
-                radiance.add(escaped, path.slot, path.throughput * of_mirror(aov, item.normal));
+                if escaped.any() {
+                    radiance.add(escaped, path.slot, path.throughput * of_mirror(aov, item.normal));
+                }
                 if !hits.found().any() {
                     return;
                 }
-                let (surface, _) = objects.interactions(rays, hits);
+                let (surface, _) = objects.interactions(rays, &hits);
                 let (facing, normal) = (
                     -surface.normal.dot(rays.direction),
                     objects.shading_normal(&surface, hits.found()),
@@ -69,31 +77,48 @@ pub(crate) fn trace<S: Simd>(
                     Some(Aov::Albedo) => emits
                         .select(Rgb::splat(1.0), objects.materials.base_color(&surface.context)),
                 };
-                let (hit, mut ends) =
-                    (HitItem { path, surface, direction: rays.direction }, hits.found());
-                for &kind in objects.materials.kinds() {
-                    let lanes =
-                        hits.found() & material.is(kind) & !emits & path.depth().lt(MAX_DEPTH);
-                    let may_mirror = kind.lobes().intersects(LobeFlags::DELTA) && lanes.any();
-                    if may_mirror && matches!(aov, Some(Aov::Albedo | Aov::Normal)) {
-                        let vertex = Vertex::new(objects, ior_stack, kind, &hit, lanes);
-                        ends = ends
-                            & !follow(
-                                aov,
-                                objects,
-                                &vertex,
-                                normal.flip_by(facing),
-                                radiance,
-                                &mut next,
-                            );
-                    }
+                let mut ends = hits.found();
+                if follows_mirrors {
+                    let hit = HitItem { path, surface, direction: rays.direction };
+                    let lanes = ends & !emits & path.depth().lt(MAX_DEPTH);
+                    ends = ends
+                        & !follow_any(aov, wavefront, hit, normal.flip_by(facing), lanes, next);
                 }
-                radiance.add(ends, path.slot, path.throughput * value);
+                wavefront.radiance.add(ends, path.slot, path.throughput * value);
             },
         );
         queue.clear();
-        std::mem::swap(queue, &mut next);
+        std::mem::swap(queue, next);
     }
+}
+
+/// [`follow`] for some `lanes` of hits of any kinds.
+#[inline(never)]
+fn follow_any<S: Simd>(
+    aov: Option<Aov>,
+    wavefront: &mut Wavefront<'_, S>,
+    hit: HitItem<S>,
+    normal: Vector<S>,
+    lanes: Mask<S>,
+    next: &mut RayQueue<S>,
+) -> Mask<S> {
+    let Wavefront { scene, radiance, ior_stack, .. } = wavefront;
+    S::enter(
+        #[inline(always)]
+        || {
+            let (objects, mut followed) = (scene.objects(), false.into());
+            let material = objects.materials.info(hit.surface.context.material);
+            for &kind in objects.materials.kinds() {
+                let (lanes, shading) =
+                    (lanes & material.is(kind), Shading { kind, has_normals: true });
+                if kind.lobes().intersects(LobeFlags::DELTA) && lanes.any() {
+                    let vertex = Vertex::new(objects, ior_stack, shading, &hit, lanes);
+                    followed = follow(aov, objects, &vertex, normal, radiance, next) | followed;
+                }
+            }
+            followed
+        },
+    )
 }
 
 /// Follows the delta lobes where they are most of a surface, and says where that is.

@@ -28,9 +28,10 @@ pub(crate) fn bounce<S: Simd>(
     for queue in &*queues {
         guiding.look_up(queue, &mut wavefront.sequence);
         queue.for_each_block(
+            objects,
             #[inline(always)]
-            |kind, block| {
-                let mut vertex = wavefront.vertex(queue, kind, block);
+            |shading, block| {
+                let mut vertex = wavefront.vertex(queue, shading, block);
                 let u = BounceSamples::draw(&mut wavefront.sequence, &vertex.path);
                 // Guiding: where a diffuse bounce should go, and what its rays are worth.
                 let guided = guiding.sample(block, &mut vertex, &u);

@@ -5,7 +5,7 @@ use rayshoal_materials::bxdf::BxdfKind;
 use rayshoal_math::lanes::{Float, Lanewise, Mask, Queue, Rgb, Simd, UInt, Vector};
 use rayshoal_math::lanewise;
 use rayshoal_math::sequence::SampleId;
-use rayshoal_scene::SurfaceInteraction;
+use rayshoal_scene::{Objects, SurfaceInteraction};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy)]
@@ -147,6 +147,14 @@ impl<S: Simd> RayQueue<S> {
     }
 }
 
+/// What is the same for all hits of a queue.
+#[derive(Clone, Copy)]
+pub(crate) struct Shading {
+    pub kind: BxdfKind,
+    /// Whether any may have a shading normal.
+    pub has_normals: bool,
+}
+
 /// Paths at surfaces whose BxDFs are all of one kind, so that shading has full lanes.
 pub(crate) struct HitQueue<S: Simd> {
     pub kind: BxdfKind,
@@ -158,20 +166,24 @@ impl<S: Simd> HitQueue<S> {
         kinds.iter().map(|&kind| Self { kind, items: Queue::default() }).collect()
     }
 
-    /// Calls an `#[inline(always)]` closure with the kind, and with each block's number.
+    /// Calls an `#[inline(always)]` closure with what its hits need, and with each block's number.
+    ///
+    /// The loop has a copy for each common case, in which all else is compiled out.
     #[inline(always)]
-    pub fn for_each_block(&self, mut body: impl FnMut(BxdfKind, usize)) {
-        if self.kind == BxdfKind::COMMONEST {
-            // In this copy of the loop, the other kinds are compiled out.
-            self.items.for_each_block(
-                #[inline(always)]
-                |block| body(BxdfKind::COMMONEST, block),
-            );
-        } else {
-            self.items.for_each_block(
-                #[inline(always)]
-                |block| body(self.kind, block),
-            );
+    pub fn for_each_block(&self, objects: &Objects, mut body: impl FnMut(Shading, usize)) {
+        macro_rules! with {
+            ($kind:expr, $has_normals:expr) => {
+                self.items.for_each_block(
+                    #[inline(always)]
+                    |block| body(Shading { kind: $kind, has_normals: $has_normals }, block),
+                )
+            };
+        }
+        match (self.kind, objects.has_shading_normals()) {
+            (BxdfKind::COMMONEST, false) => with!(BxdfKind::COMMONEST, false),
+            (BxdfKind::COMMONEST, true) => with!(BxdfKind::COMMONEST, true),
+            (kind, false) => with!(kind, false),
+            (kind, true) => with!(kind, true),
         }
     }
 }

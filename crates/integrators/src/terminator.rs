@@ -22,9 +22,6 @@ impl<S: Simd> Terminator<S> {
     /// Raises the origins of those of some `lanes` that need it. They end where they did.
     #[inline(always)]
     pub fn raise(&self, objects: &Objects, rays: Rays<S>, lanes: Mask<S>) -> Rays<S> {
-        if !objects.has_smooth_meshes() {
-            return rays;
-        }
         let grazing = (self.horizon - self.normal).abs().max_component().min(GRAZING);
         let cos = self.normal.dot(rays.direction);
         let lanes = lanes & cos.lt(grazing) & grazing.gt(0.0);

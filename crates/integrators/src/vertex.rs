@@ -1,12 +1,11 @@
 //! A point where paths scatter: its BSDF, and where rays start from it.
 
 use rayshoal_geometry::lanes::Rays;
-use rayshoal_materials::bxdf::BxdfKind;
-use rayshoal_materials::{Bsdf, BsdfSample, Incidence, LobeFlags, TransportMode};
+use rayshoal_materials::{Bsdf, BsdfSample, Incidence, LobeFlags, ShadingNormals, TransportMode};
 use rayshoal_math::lanes::{Float, Mask, Simd, UInt, Vector};
 use rayshoal_scene::{IorStack, LightContext, LightSample, Objects, PrimitiveId};
 
-use crate::queues::{HitItem, Path, PathFlags, RayItem};
+use crate::queues::{HitItem, Path, PathFlags, RayItem, Shading};
 use crate::terminator::Terminator;
 
 /// Smoothed normals can steer a ray into an orbit of total reflections, which would darken the rim
@@ -29,7 +28,8 @@ pub(crate) struct Vertex<S: Simd> {
     outside: Option<Vector<S>>,
     /// The medium on the far side.
     beyond: UInt<S>,
-    primitive: PrimitiveId<S>,
+    /// In a scene with shading normals.
+    primitive: Option<PrimitiveId<S>>,
 }
 
 /// A side of a surface, from which to look for lights.
@@ -46,7 +46,7 @@ impl<S: Simd> Vertex<S> {
     pub fn new(
         objects: &Objects,
         ior_stack: &mut IorStack,
-        kind: BxdfKind,
+        Shading { kind, has_normals }: Shading,
         hit: &HitItem<S>,
         live: Mask<S>,
     ) -> Self {
@@ -56,21 +56,25 @@ impl<S: Simd> Vertex<S> {
         let mut incidence = Incidence {
             wo,
             normal: surface.normal.flip_by(side),
-            smooth_normal: surface.smooth_normal.flip_by(side),
-            shading_normal: objects.shading_normal(surface, live).flip_by(side),
+            shading: None,
             eta: 1.0.into(),
             mode: TransportMode::Radiance,
         };
+        if has_normals {
+            let smooth = surface.smooth_normal.flip_by(side);
+            let tilted = objects.shading_normal(surface, live).flip_by(side);
+            incidence.shading = Some(ShadingNormals { smooth, tilted });
+        }
         let mut beyond = path.medium;
         if lobes.intersects(LobeFlags::TRANSMISSION) {
             let (refracts, ior) =
                 (live & materials.info(material).refracts(), materials.ior(material));
             (incidence.eta, beyond) =
                 ior_stack.across(path.medium, material, ior, side.gt(0.0), refracts);
-            let is_faceted = refracts & !path.depth().lt(FACETED_DEPTH);
-            incidence.shading_normal =
-                is_faceted.select(incidence.normal, incidence.shading_normal);
-            incidence.smooth_normal = is_faceted.select(incidence.normal, incidence.smooth_normal);
+            if let Some(ShadingNormals { smooth, tilted }) = &mut incidence.shading {
+                let is_faceted = refracts & !path.depth().lt(FACETED_DEPTH);
+                [*smooth, *tilted] = is_faceted.select([incidence.normal; 2], [*smooth, *tilted]);
+            }
         }
         let is_translucent = lobes.intersects(LobeFlags::TRANSMISSION & LobeFlags::NON_DELTA);
         Self {
@@ -82,7 +86,7 @@ impl<S: Simd> Vertex<S> {
             ray_offset: surface.ray_offset,
             outside: is_translucent.then_some(surface.normal),
             beyond,
-            primitive: surface.primitive,
+            primitive: has_normals.then_some(surface.primitive),
         }
     }
 
@@ -139,12 +143,14 @@ impl<S: Simd> Vertex<S> {
         lanes: Mask<S>,
     ) -> Rays<S> {
         let ray = Rays::new(side.context.position, light.direction, light.distance);
-        self.terminator().raise(objects, ray, lanes)
+        self.raised(objects, ray, lanes)
     }
 
     #[inline(always)]
-    fn terminator(&self) -> Terminator<S> {
-        Terminator { primitive: self.primitive, normal: self.normal, horizon: self.bsdf.horizon() }
+    fn raised(&self, objects: &Objects, rays: Rays<S>, lanes: Mask<S>) -> Rays<S> {
+        let Some(primitive) = self.primitive else { return rays };
+        let (normal, horizon) = (self.normal, self.bsdf.horizon());
+        Terminator { primitive, normal, horizon }.raise(objects, rays, lanes)
     }
 
     /// The ray along a BSDF sample, and the path on it. Its throughput is left to the integrator.
@@ -160,7 +166,7 @@ impl<S: Simd> Vertex<S> {
         let item =
             RayItem { path, pdf: sample.pdf * side.inverse_pdf, normal: side.context.normal };
         let lanes = self.live & sample.lobe.has(LobeFlags::NON_DELTA) & sample.weight.is_lit();
-        (self.terminator().raise(objects, Rays::new(origin, sample.wi, f32::INFINITY), lanes), item)
+        (self.raised(objects, Rays::new(origin, sample.wi, f32::INFINITY), lanes), item)
     }
 }
 

@@ -1,14 +1,13 @@
 //! The parts that every integrator works with, and the steps that they share.
 
 use rayshoal_geometry::lanes::{Hits, Rays};
-use rayshoal_materials::bxdf::BxdfKind;
 use rayshoal_math::lanes::{Float, Mask, Simd, Vector};
 use rayshoal_math::sequence::Sequence;
 use rayshoal_scene::{IorStack, LightContext, Scene};
 
 use crate::intersector::Intersector;
 use crate::log::PathLog;
-use crate::queues::{HitItem, HitQueue, PathFlags, RayItem, RayQueue};
+use crate::queues::{HitItem, HitQueue, PathFlags, RayItem, RayQueue, Shading};
 use crate::radiance::Radiance;
 use crate::shadows::ShadowQueue;
 use crate::vertex::Vertex;
@@ -149,11 +148,11 @@ impl<'a, S: Simd> Wavefront<'a, S> {
         }
     }
 
-    /// The vertices of one block of a queue, whose kind is `kind`.
+    /// The vertices of one block of a queue.
     #[inline(always)]
-    pub fn vertex(&mut self, queue: &HitQueue<S>, kind: BxdfKind, block: usize) -> Vertex<S> {
+    pub fn vertex(&mut self, queue: &HitQueue<S>, shading: Shading, block: usize) -> Vertex<S> {
         let (hit, live) = (&queue.items.blocks()[block], queue.items.live(block));
-        Vertex::new(self.scene.objects(), &mut self.ior_stack, kind, hit, live)
+        Vertex::new(self.scene.objects(), &mut self.ior_stack, shading, hit, live)
     }
 
     /// Adds the light of the queued shadow rays that get through.

@@ -34,6 +34,7 @@ pub(crate) struct Worker<'a, S: Simd> {
     task: Task<'a>,
     pub wavefront: Wavefront<'a, S>,
     rays: RayQueue<S>,
+    spare_rays: RayQueue<S>,
     queues: Vec<HitQueue<S>>,
     guiding: Guiding<S>,
     whitted: Whitted<S>,
@@ -45,6 +46,7 @@ impl<'a, S: Simd> Worker<'a, S> {
         Self {
             wavefront: Wavefront::new(task.scene, task.seed),
             rays: RayQueue::new(),
+            spare_rays: RayQueue::new(),
             queues: HitQueue::one_for_each(task.scene.objects().materials.kinds()),
             guiding: Guiding::new(task.guide.clone()),
             whitted: Whitted::new(),
@@ -59,6 +61,7 @@ impl<'a, S: Simd> Worker<'a, S> {
             task: Task { scene, aov, picture, .. },
             wavefront,
             rays,
+            spare_rays,
             queues,
             guiding,
             whitted,
@@ -82,7 +85,9 @@ impl<'a, S: Simd> Worker<'a, S> {
                 }
                 (None, Integrator::Whitted(options)) => whitted.trace(options, wavefront, rays),
                 (None, Integrator::Steps) => aov::trace_steps(wavefront, rays),
-                (None, Integrator::Normals) | (Some(_), _) => aov::trace(*aov, wavefront, rays),
+                (None, Integrator::Normals) | (Some(_), _) => {
+                    aov::trace(*aov, wavefront, rays, spare_rays)
+                }
             }
             let radiance = &wavefront.radiance;
             sums.extend(radiance.pixel_sums(patch.samples.len(), &mut statistics.invalid_samples));

@@ -24,7 +24,7 @@ impl Kernel for Shade<'_> {
             let [u, v, w] = [key.to_unit(), (key << 10).to_unit(), (key << 20).to_unit()];
             let (wo, wi) = (warp::cosine_hemisphere([u, v]), warp::cosine_hemisphere([w, u]));
             let (normal, mode) = (black_box(Vector::new(0.0, 0.0, 1.0)), TransportMode::Radiance);
-            let incidence = Incidence::flat(wo, normal, 1.5.into(), mode);
+            let incidence = Incidence { wo, normal, shading: None, eta: 1.5.into(), mode };
             let bsdf =
                 self.0.bsdf(self.0.kinds()[0], &black_box(MaterialContext::zeroed()), &incidence);
             black_box((bsdf.sample(u, [v, w]), bsdf.eval(wi).value));

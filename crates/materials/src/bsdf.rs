@@ -28,22 +28,21 @@ pub struct Incidence<S: Simd> {
     pub wo: Vector<S>,
     /// The geometry's normal, on the side of `wo`.
     pub normal: Vector<S>,
-    /// The interpolated normal of a smooth mesh, or else `normal`. On the same side of the surface.
-    pub smooth_normal: Vector<S>,
-    /// That normal, as a normal map or a bump map tilts it.
-    pub shading_normal: Vector<S>,
+    /// `None` where both are the same as `normal`.
+    pub shading: Option<ShadingNormals<S>>,
     /// The index of refraction on the far side, over that on the side of `wo`.
     pub eta: Float<S>,
     /// Where the path started.
     pub mode: TransportMode,
 }
 
-impl<S: Simd> Incidence<S> {
-    /// At a surface with no shading normal.
-    #[inline(always)]
-    pub fn flat(wo: Vector<S>, normal: Vector<S>, eta: Float<S>, mode: TransportMode) -> Self {
-        Self { wo, normal, smooth_normal: normal, shading_normal: normal, eta, mode }
-    }
+/// The normals that a surface is shaded with, on the side of [`Incidence::normal`].
+#[derive(Clone, Copy, Debug)]
+pub struct ShadingNormals<S: Simd> {
+    /// Interpolated over a smooth mesh.
+    pub smooth: Vector<S>,
+    /// That normal, as a normal map or a bump map tilts it.
+    pub tilted: Vector<S>,
 }
 
 /// A direction that a [`Bsdf`] picked.
@@ -85,20 +84,31 @@ impl<S: Simd> Bsdf<S> {
         flags: LobeFlags,
         bxdf: impl FnOnce(Vector<S>) -> AnyBxdf<S>,
     ) -> Self {
-        let &Incidence { wo, normal, smooth_normal, mut shading_normal, eta, mode } = incidence;
-        if flags != LobeFlags::DIFFUSE_REFLECTION {
-            shading_normal = reflecting_outwards(shading_normal, normal, wo);
+        let &Incidence { wo, normal, shading, eta, mode } = incidence;
+        let (mut shading_normal, mut horizon, mut is_tilted) = (normal, normal, false.into());
+        if let Some(ShadingNormals { smooth, tilted }) = shading {
+            let is_diffuse = flags == LobeFlags::DIFFUSE_REFLECTION;
+            shading_normal =
+                if is_diffuse { tilted } else { reflecting_outwards(tilted, normal, wo) };
+            // Light that goes through must agree with the IOR stack on which side is which.
+            if !flags.intersects(LobeFlags::TRANSMISSION & LobeFlags::NON_DELTA) {
+                horizon = smooth;
+            }
+            if mode == TransportMode::Radiance {
+                is_tilted = (shading_normal - horizon).length_squared().gt(0.0);
+            }
         }
         let frame = Frame::around(shading_normal);
         let mut local = frame.to_local(wo);
         local.z = local.z.max(1e-7);
         let cosine_ratio = local.z / wo.dot(normal).max(1e-7);
-        // Light that goes through must agree with the IOR stack on which side is which.
-        let is_translucent = flags.intersects(LobeFlags::TRANSMISSION & LobeFlags::NON_DELTA);
-        let horizon = if is_translucent { normal } else { smooth_normal };
-        let is_tilted = (shading_normal - horizon).length_squared().gt(0.0)
-            & (mode == TransportMode::Radiance).into();
         Self { bxdf: bxdf(local), frame, normal, horizon, is_tilted, eta, mode, cosine_ratio }
+    }
+
+    /// As in [`Incidence`].
+    #[inline(always)]
+    pub fn eta(&self) -> Float<S> {
+        self.eta
     }
 
     /// The normal of the plane that parts reflection from transmission, for the non-delta lobes.

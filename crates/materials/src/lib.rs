@@ -16,7 +16,7 @@ mod table;
 mod texture;
 mod texture_table;
 
-pub use bsdf::{Bsdf, BsdfSample, Incidence, TransportMode};
+pub use bsdf::{Bsdf, BsdfSample, Incidence, ShadingNormals, TransportMode};
 pub use lobes::{LobeFlags, Lobes};
 pub use material::{Material, Relief};
 pub use parameter::{Fresnel, IORS, MAX_RADIANCE, Parameter, Value};

@@ -6,13 +6,17 @@ use rayshoal_geometry::lanes::Rays;
 use rayshoal_math::lanes::{Lanewise, Mask, Rgb, Simd, UInt};
 use rayshoal_scene::Objects;
 
-use crate::queues::HitItem;
+use crate::queues::{HitItem, HitQueue};
 use crate::shadows::{ShadowItem, ShadowQueue};
 use crate::wavefront::Wavefront;
 
 /// The filter of each of some `lanes`, and where there is one.
 #[inline(always)]
-fn filters<S: Simd>(objects: &Objects, material: UInt<S>, lanes: Mask<S>) -> (Rgb<S>, Mask<S>) {
+pub(super) fn of<S: Simd>(
+    objects: &Objects,
+    material: UInt<S>,
+    lanes: Mask<S>,
+) -> (Rgb<S>, Mask<S>) {
     let (mut colors, mut found) = (Rgb::zeroed(), 0);
     for lane in lanes.lanes() {
         if let Some(color) =
@@ -25,39 +29,44 @@ fn filters<S: Simd>(objects: &Objects, material: UInt<S>, lanes: Mask<S>) -> (Rg
     (colors, Mask::from_bits(found))
 }
 
-/// Says which hits are on filters, and turns those so that a ray which is not yet inside meets the
-/// front. A lone triangle then refracts alike from either side.
-#[inline(always)]
-pub(super) fn orient<S: Simd>(
-    wavefront: &Wavefront<'_, S>,
-    hit: &mut HitItem<S>,
-    live: Mask<S>,
-) -> Mask<S> {
-    let (objects, surface) = (wavefront.scene.objects(), &mut hit.surface);
+/// Turns the hits on filters so that a ray which is not yet inside meets the front. A lone triangle
+/// then refracts alike from either side.
+#[inline(never)]
+pub(super) fn orient<S: Simd>(wavefront: &Wavefront<'_, S>, queue: &mut HitQueue<S>) {
+    let objects = wavefront.scene.objects();
     if !objects.has_filters() {
-        return false.into();
+        return;
     }
-    let (_, is_filter) = filters(objects, surface.context.material, live);
-    let mut sign = is_filter.select(-surface.normal.dot(hit.direction), 1.0.into());
-    for lane in is_filter.lanes() {
-        if wavefront.ior_stack.holds(hit.path.medium[lane], surface.context.material[lane]) {
-            sign[lane] = -sign[lane];
-        }
-    }
-    surface.normal = surface.normal.flip_by(sign);
-    surface.smooth_normal = surface.smooth_normal.flip_by(sign);
-    is_filter
+    S::enter(
+        #[inline(always)]
+        || {
+            for block in 0..queue.items.blocks().len() {
+                let live = queue.items.live(block);
+                let HitItem { path, surface, direction } = &mut queue.items.blocks_mut()[block];
+                let (_, is_filter) = of(objects, surface.context.material, live);
+                let mut sign = is_filter.select(-surface.normal.dot(*direction), 1.0.into());
+                for lane in is_filter.lanes() {
+                    if wavefront.ior_stack.holds(path.medium[lane], surface.context.material[lane])
+                    {
+                        sign[lane] = -sign[lane];
+                    }
+                }
+                surface.normal = surface.normal.flip_by(sign);
+                surface.smooth_normal = surface.smooth_normal.flip_by(sign);
+            }
+        },
+    );
 }
 
 /// Adds the light of the queued shadow rays, which go straight through filters and take their colour.
+/// `next` is an empty queue to work in.
 #[inline(never)]
-pub(super) fn trace_shadows<S: Simd>(wavefront: &mut Wavefront<'_, S>) {
+pub(super) fn trace_shadows<S: Simd>(wavefront: &mut Wavefront<'_, S>, next: &mut ShadowQueue<S>) {
     let objects = wavefront.scene.objects();
     if !objects.has_filters() {
         return wavefront.trace_shadows();
     }
-    let (Wavefront { intersector, shadows, radiance: sums, .. }, mut next) =
-        (wavefront, ShadowQueue::new());
+    let Wavefront { intersector, shadows, radiance: sums, .. } = wavefront;
     while !shadows.rays.is_empty() {
         intersector.intersect(&shadows.rays);
         shadows.rays.for_each_block(
@@ -68,8 +77,7 @@ pub(super) fn trace_shadows<S: Simd>(wavefront: &mut Wavefront<'_, S>) {
                 sums.add(shadows.rays.live(block) & !hits.found(), slot, radiance);
                 if hits.found().any() {
                     let (surface, _) = objects.interactions(ray, hits);
-                    let radiance =
-                        radiance * filters(objects, surface.context.material, hits.found()).0;
+                    let radiance = radiance * of(objects, surface.context.material, hits.found()).0;
                     let clear =
                         surface.ray_offset / surface.normal.dot(ray.direction).abs().max(1e-3);
                     let min_distance =
@@ -82,6 +90,6 @@ pub(super) fn trace_shadows<S: Simd>(wavefront: &mut Wavefront<'_, S>) {
         );
         shadows.rays.clear();
         shadows.items.clear();
-        mem::swap(shadows, &mut next);
+        mem::swap(shadows, next);
     }
 }

@@ -6,13 +6,14 @@ mod filters;
 use rayshoal_geometry::lanes::Rays;
 use rayshoal_materials::LobeFlags;
 use rayshoal_materials::bxdf::{Bxdf, DiffuseBxdf, Sample, WhittedBxdf};
-use rayshoal_math::lanes::{Float, Mask, Rgb, Simd, Vector};
+use rayshoal_math::lanes::{Float, Mask, Rgb, Simd, UInt, Vector};
 use rayshoal_math::warp::Square;
 use rayshoal_scene::Objects;
 use rayshoal_scene::description::WhittedOptions;
 
 use crate::queues::{HitQueue, PathFlags, RayItem, RayQueue};
 use crate::sampler::BounceSamples;
+use crate::shadows::ShadowQueue;
 use crate::vertex::Vertex;
 use crate::wavefront::{LightHit, Wavefront};
 
@@ -54,11 +55,12 @@ impl Level<'_> {
 /// The integrator, with spare queues for the levels of the tree.
 pub(crate) struct Whitted<S: Simd> {
     spare: Vec<(Vec<HitQueue<S>>, Children<S>)>,
+    spare_shadows: ShadowQueue<S>,
 }
 
 impl<S: Simd> Whitted<S> {
     pub fn new() -> Self {
-        Self { spare: Vec::new() }
+        Self { spare: Vec::new(), spare_shadows: ShadowQueue::new() }
     }
 
     /// Follows camera rays, and all that they spawn.
@@ -101,23 +103,22 @@ impl<S: Simd> Whitted<S> {
                 #[inline(always)]
                 |ray, light| emission_weight(ray, light),
             );
-            for queue in &queues {
-                queue.items.for_each_block(
+            for queue in &mut queues {
+                filters::orient(wavefront, queue);
+                let queue = &*queue;
+                queue.for_each_block(
+                    wavefront.scene.objects(),
                     #[inline(always)]
-                    |block| {
-                        let (mut hit, live) =
-                            (queue.items.blocks()[block], queue.items.live(block));
-                        let is_filter = filters::orient(wavefront, &mut hit, live);
-                        let (objects, ior_stack) =
-                            (wavefront.scene.objects(), &mut wavefront.ior_stack);
-                        let vertex = Vertex::new(objects, ior_stack, queue.kind, &hit, live);
-                        self.shade(wavefront, &vertex, is_filter, level, &mut children);
+                    |shading, block| {
+                        let vertex = wavefront.vertex(queue, shading, block);
+                        let material = queue.items.blocks()[block].surface.context.material;
+                        self.shade(wavefront, &vertex, material, level, &mut children);
                     },
                 );
             }
             std::mem::swap(rays, &mut children.continued);
         }
-        filters::trace_shadows(wavefront);
+        filters::trace_shadows(wavefront, &mut self.spare_shadows);
         self.follow(wavefront, &mut children.mirrored, level.mirrored());
         self.follow(wavefront, &mut children.gathered, level.gathered());
         self.spare.push((queues, children));
@@ -129,7 +130,7 @@ impl<S: Simd> Whitted<S> {
         &mut self,
         wavefront: &mut Wavefront<'_, S>,
         vertex: &Vertex<S>,
-        is_filter: Mask<S>,
+        material: UInt<S>,
         level: Level<'_>,
         Children { mirrored, gathered, continued }: &mut Children<S>,
     ) {
@@ -144,19 +145,21 @@ impl<S: Simd> Whitted<S> {
             path.throughput * ambient,
         );
         if vertex.is_non_delta().any() {
-            add_direct_light(wavefront, vertex, u.light);
+            add_direct_light(wavefront, &mut self.spare_shadows, vertex, u.light);
         }
 
         let is_specular = bxdf.lobes().has(!LobeFlags::DIFFUSE_REFLECTION);
         if level.reflections < level.options.depth && is_specular.any() {
             for branch in &bxdf.branches(u.direction) {
                 let (ray, item, survives) = spawn_branch(objects, vertex, branch, u.roulette);
-                let is_unbent = branch.lobe.has(LobeFlags::TRANSMISSION)
-                    & vertex.bsdf.to_world(branch).eta.eq(1.0);
-                mirrored.push(survives & !(is_filter & is_unbent), &ray, &item);
-                if is_filter.any() {
-                    continued.push(survives & is_filter & is_unbent, &ray, &item);
+                let mut goes_straight = false.into();
+                if objects.has_filters() {
+                    let is_unbent =
+                        branch.lobe.has(LobeFlags::TRANSMISSION) & vertex.bsdf.eta().eq(1.0);
+                    goes_straight = filters::of(objects, material, survives & is_unbent).1;
+                    continued.push(goes_straight, &ray, &item);
                 }
+                mirrored.push(survives & !goes_straight, &ray, &item);
             }
             if mirrored.len() >= FULL {
                 self.follow(wavefront, mirrored, level.mirrored());
@@ -190,7 +193,12 @@ fn emission_weight<S: Simd>(ray: &RayItem<S>, light: LightHit<S>) -> Float<S> {
 
 /// The light of every point and sun that is not shadowed.
 #[inline(always)]
-fn add_direct_light<S: Simd>(wavefront: &mut Wavefront<'_, S>, vertex: &Vertex<S>, u: Square<S>) {
+fn add_direct_light<S: Simd>(
+    wavefront: &mut Wavefront<'_, S>,
+    spare: &mut ShadowQueue<S>,
+    vertex: &Vertex<S>,
+    u: Square<S>,
+) {
     let lights = wavefront.scene.lights();
     for light in 0..lights.punctual_count() {
         let light = lights.sample_punctual(light, vertex.position, u);
@@ -201,7 +209,7 @@ fn add_direct_light<S: Simd>(wavefront: &mut Wavefront<'_, S>, vertex: &Vertex<S
         let ray = vertex.shadow_ray(wavefront.scene.objects(), &side, &light, lanes);
         wavefront.shadows.push(lanes, &vertex.path, &ray, radiance);
         if wavefront.shadows.items.len() >= FULL {
-            filters::trace_shadows(wavefront);
+            filters::trace_shadows(wavefront, spare);
         }
     }
 }

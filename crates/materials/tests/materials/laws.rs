@@ -1,6 +1,6 @@
 //! What every BSDF must obey.
 
-use rayshoal_materials::{Fresnel, LobeFlags, Phong, Substance, TransportMode};
+use rayshoal_materials::{Fresnel, LobeFlags, Phong, ShadingNormals, Substance, TransportMode};
 use rayshoal_math::lanes::{Simd, Vector};
 use rayshoal_math::{Color, Random, test_every_level};
 
@@ -94,7 +94,8 @@ fn a_normal_map_is_sampled_as_it_is_evaluated<S: Simd>() {
         subjects::<S>(vec![(diffuse, 1.0), (plastic, 1.0), (glass(Fresnel::Exact, 0.7), 1.5)])
     {
         subject.incidence.mode = TransportMode::Radiance;
-        subject.incidence.shading_normal = Vector::new(0.3, 0.7, 0.6).normalized();
+        let (smooth, tilted) = (view(1.0), Vector::new(0.3, 0.7, 0.6).normalized());
+        subject.incidence.shading = Some(ShadingNormals { smooth, tilted });
         let wo = view(0.8);
         let draw = |u| {
             let sample = subject.sample(wo, u);
@@ -211,8 +212,8 @@ fn radiance_and_importance_are_adjoint<S: Simd>() {
         let [mut near, mut far, mut camera] =
             [eta, 1.0 / eta, eta].map(|eta| Subject::<S>::new(&substance, eta));
         for subject in [&mut near, &mut far, &mut camera] {
-            subject.incidence.smooth_normal = shading_normal;
-            subject.incidence.shading_normal = shading_normal;
+            subject.incidence.shading =
+                Some(ShadingNormals { smooth: shading_normal, tilted: shading_normal });
         }
         camera.incidence.mode = TransportMode::Radiance;
         for _ in 0..500 {

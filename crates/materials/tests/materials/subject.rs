@@ -25,7 +25,7 @@ impl<S: Simd> Subject<S> {
         let (mut table, up) = (MaterialTable::default(), Vector::new(0.0, 0.0, 1.0));
         table.add(&Arc::new(substance.clone().into()));
         let mode = TransportMode::Importance;
-        let incidence = Incidence::flat(up, up, eta.into(), mode);
+        let incidence = Incidence { wo: up, normal: up, shading: None, eta: eta.into(), mode };
         Self { table, incidence, name: format!("{substance:?} at eta {eta}") }
     }
 

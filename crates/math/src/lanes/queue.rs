@@ -83,6 +83,12 @@ impl<S: Simd, T: Lanewise<S>> Queue<S, T> {
         &self.blocks[..self.len.div_ceil(S::LANES)]
     }
 
+    /// [`Self::blocks`], to change in place.
+    #[inline(always)]
+    pub fn blocks_mut(&mut self) -> &mut [T] {
+        &mut self.blocks[..self.len.div_ceil(S::LANES)]
+    }
+
     /// Calls an `#[inline(always)]` closure with each block's number, inside [`Simd::enter`].
     #[inline(always)]
     pub fn for_each_block(&self, mut body: impl FnMut(usize)) {

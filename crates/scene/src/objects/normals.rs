@@ -34,10 +34,10 @@ impl Objects {
         )
     }
 
-    /// Whether any mesh is shaded with interpolated normals.
+    /// Whether anything is shaded with a normal other than its geometry's.
     #[inline(always)]
-    pub fn has_smooth_meshes(&self) -> bool {
-        self.has_smooth_meshes
+    pub fn has_shading_normals(&self) -> bool {
+        self.has_smooth_meshes || self.has_relief
     }
 
     /// How far the curved surface bulges above some `lanes` of a smooth mesh, along the unit normal
