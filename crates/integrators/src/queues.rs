@@ -52,9 +52,10 @@ lanewise! {
     /// A path at a surface that scatters.
     pub(crate) struct HitItem<S> {
         pub path: Path<S>,
-        pub surface: SurfaceInteraction<S>,
         /// Of the ray that came.
         pub direction: Vector<S>,
+        /// Last, so that [`HitQueue::push`] can leave out its end.
+        pub surface: SurfaceInteraction<S>,
     }
 }
 
@@ -164,6 +165,15 @@ pub(crate) struct HitQueue<S: Simd> {
 impl<S: Simd> HitQueue<S> {
     pub fn one_for_each(kinds: &[BxdfKind]) -> Vec<Self> {
         kinds.iter().map(|&kind| Self { kind, items: Queue::default() }).collect()
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, objects: &Objects, keep: Mask<S>, hits: &HitItem<S>) {
+        if objects.has_shading_normals() {
+            self.items.push(keep, hits);
+        } else {
+            self.items.push_without(keep, hits, SurfaceInteraction::<S>::SHADING_WORDS);
+        }
     }
 
     /// Calls an `#[inline(always)]` closure with what its hits need, and with each block's number.

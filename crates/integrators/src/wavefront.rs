@@ -144,7 +144,7 @@ impl<'a, S: Simd> Wavefront<'a, S> {
             direction.mul_add((!material.refracts()).or_zero(-back), surface.position);
         let hit = HitItem { path, surface, direction };
         for queue in queues {
-            queue.items.push(scatters & material.is(queue.kind), &hit);
+            queue.push(objects, scatters & material.is(queue.kind), &hit);
         }
     }
 

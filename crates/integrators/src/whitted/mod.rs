@@ -150,8 +150,11 @@ impl<S: Simd> Whitted<S> {
 
         let is_specular = bxdf.lobes().has(!LobeFlags::DIFFUSE_REFLECTION);
         if level.reflections < level.options.depth && is_specular.any() {
-            for branch in &bxdf.branches(u.direction) {
-                let (ray, item, survives) = spawn_branch(objects, vertex, branch, u.roulette);
+            for branch in bxdf.branches(u.direction) {
+                if !(vertex.live & branch.weight.is_lit()).any() {
+                    continue;
+                }
+                let (ray, item, survives) = spawn_branch(objects, vertex, &branch, u.roulette);
                 let mut goes_straight = false.into();
                 if objects.has_filters() {
                     let is_unbent =

@@ -45,6 +45,12 @@ impl<S: Simd, T: Lanewise<S>> Queue<S, T> {
     /// Appends the lanes of `values` that are in `keep`.
     #[inline(always)]
     pub fn push(&mut self, keep: Mask<S>, values: &T) {
+        self.push_without(keep, values, 0);
+    }
+
+    /// [`Self::push`], but the last `unused` words of the new lanes hold leftovers.
+    #[inline(always)]
+    pub fn push_without(&mut self, keep: Mask<S>, values: &T, unused: usize) {
         if !keep.any() {
             return;
         }
@@ -55,7 +61,8 @@ impl<S: Simd, T: Lanewise<S>> Queue<S, T> {
         self.len += keep.count();
         let [open, next] = &mut self.blocks[block..block + 2] else { unreachable!() };
         if filled == 0 && keep.all() {
-            *open = *values;
+            let used = ..T::WORDS - unused;
+            open.words_mut()[used].copy_from_slice(&values.words()[used]);
             return;
         }
         // One rotation both fills the open block's free lanes and starts the next block.
@@ -63,7 +70,7 @@ impl<S: Simd, T: Lanewise<S>> Queue<S, T> {
         let order = lanes.compress(keep).permute(lanes - filled as u32);
         // Bits, and not a mask: the compiler would make that a masked store, which AMD is slow at.
         let free = UInt::load(&ZEROS_THEN_ONES[16 - filled..]);
-        for word in 0..T::WORDS {
+        for word in 0..T::WORDS - unused {
             let rotated = values.words()[word].permute(order);
             let old = open.words()[word];
             open.words_mut()[word] = old ^ ((old ^ rotated) & free);

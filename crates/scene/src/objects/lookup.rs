@@ -3,7 +3,7 @@
 use rayshoal_geometry::lanes::{Hits, Rays, Surfaces};
 use rayshoal_geometry::{Candidate, World};
 use rayshoal_materials::{MaterialContext, MaterialTable};
-use rayshoal_math::lanes::{Baseline, Float, Mask, Rgb, Simd, Table, UInt, Vector};
+use rayshoal_math::lanes::{Baseline, Float, Lanewise, Mask, Rgb, Simd, Table, UInt, Vector};
 use rayshoal_math::lanewise;
 
 use super::detail::Detail;
@@ -19,12 +19,12 @@ lanewise! {
         pub position: Vector<S>,
         /// The geometry's own unit normal, on its front.
         pub normal: Vector<S>,
-        /// The interpolated normal of a smooth mesh, on the same side; or else `normal`.
-        pub smooth_normal: Vector<S>,
         /// How far along `normal` a ray must start, to be clear of the surface.
         pub ray_offset: Float<S>,
         /// The material there.
         pub context: MaterialContext<S>,
+        /// The interpolated normal of a smooth mesh, on the side of `normal`; or else that.
+        pub smooth_normal: Vector<S>,
         /// What it lies on.
         pub primitive: PrimitiveId<S>,
     }
@@ -50,6 +50,11 @@ lanewise! {
         pub first_light: UInt<S>,
         pub detail: UInt<S>,
     }
+}
+
+impl<S: Simd> SurfaceInteraction<S> {
+    /// Its last words, which only a scene with [shading normals](Objects::has_shading_normals) needs.
+    pub const SHADING_WORDS: usize = Vector::<S>::WORDS + PrimitiveId::<S>::WORDS;
 }
 
 /// The objects of a scene.
