@@ -76,7 +76,6 @@ impl<S: Simd> Vertex<S> {
                 [*smooth, *tilted] = is_faceted.select([incidence.normal; 2], [*smooth, *tilted]);
             }
         }
-        let is_translucent = lobes.intersects(LobeFlags::TRANSMISSION & LobeFlags::NON_DELTA);
         Self {
             path: *path,
             live,
@@ -84,7 +83,7 @@ impl<S: Simd> Vertex<S> {
             position: surface.position,
             normal: incidence.normal,
             ray_offset: surface.ray_offset,
-            outside: is_translucent.then_some(surface.normal),
+            outside: lobes.is_translucent().then_some(surface.normal),
             beyond,
             primitive: has_normals.then_some(surface.primitive),
         }

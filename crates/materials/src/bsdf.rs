@@ -91,7 +91,7 @@ impl<S: Simd> Bsdf<S> {
             shading_normal =
                 if is_diffuse { tilted } else { reflecting_outwards(tilted, normal, wo) };
             // Light that goes through must agree with the IOR stack on which side is which.
-            if !flags.intersects(LobeFlags::TRANSMISSION & LobeFlags::NON_DELTA) {
+            if !flags.is_translucent() {
                 horizon = smooth;
             }
             if mode == TransportMode::Radiance {

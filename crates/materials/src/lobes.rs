@@ -28,6 +28,12 @@ bitflags::bitflags! {
 impl LobeFlags {
     /// Those that have a value and a pdf in any direction.
     pub const NON_DELTA: Self = Self::DELTA.complement();
+
+    /// Whether light samples can come through a surface with these lobes.
+    #[inline(always)]
+    pub fn is_translucent(self) -> bool {
+        self.intersects(Self::TRANSMISSION & Self::NON_DELTA)
+    }
 }
 
 lanewise! {
